@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.20)
+project(troth VERSION 0.1.0 LANGUAGES C)
+
+option(TROTH_TESTS "Build the tests" OFF)
+option(TROTH_WERROR "Treat warnings in the source as errors" OFF)
+set(TROTH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# Assertions stay on in every build: a stop is better than a wrong "holds".
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE)
+
+if(TROTH_SANITIZE)
+  add_compile_options(-fsanitize=${TROTH_SANITIZE} -fno-sanitize-recover=all -g -O1)
+  add_link_options(-fsanitize=${TROTH_SANITIZE})
+endif()
+
+set(TROTH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+    -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${TROTH_WERROR}>:-Werror>)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET gmp jansson libxml-2.0)
+
+file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
+list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(troth_core STATIC ${LIBRARY_SOURCES})
+target_include_directories(troth_core PUBLIC include PRIVATE src)
+target_compile_definitions(troth_core PRIVATE TROTH_VERSION="${PROJECT_VERSION}")
+target_compile_options(troth_core PRIVATE ${TROTH_WARNINGS})
+target_link_libraries(troth_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
+
+# The command line is not given src/ to include from: it is a client of the public header.
+file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
+if(CLI_SOURCES)
+add_executable(troth ${CLI_SOURCES})
+target_compile_options(troth PRIVATE ${TROTH_WARNINGS})
+target_link_libraries(troth PRIVATE troth_core)
+endif()
+
+if(TROTH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,36 @@
+/* Errors and warnings about the input, kept as values for the caller to show. */
+#ifndef TROTH_BASE_DIAGNOSTICS_H
+#define TROTH_BASE_DIAGNOSTICS_H
+
+#include "base/map.h"
+#include "base/source.h"
+#include "base/text.h"
+
+typedef struct {
+    bool is_error;
+    const char *path; /* NULL: about no file */
+    uint32_t line;    /* 0: about the whole file */
+    uint32_t column;
+    const char *source_line;
+    const char *message;
+    const char *hint; /* what to do about it; may be NULL on a warning */
+} Diagnostic;
+
+/* Start one as `Diagnostics diagnostics = {.arena = arena}`. Entries outlive their sources. */
+struct Diagnostics {
+    Arena *arena;
+    LIST(Diagnostic) entries;
+    Map warned;
+};
+
+/* A warning that was already given at the same position is dropped. */
+PRINTF_LIKE(4, 5)
+void diagnostics_warn(Diagnostics *diagnostics, Position position, const char *hint,
+                      const char *format, ...);
+
+/* Records an error and stops the budget with STOP_BAD_INPUT. */
+PRINTF_LIKE(4, 5)
+_Noreturn void diagnostics_fail(Diagnostics *diagnostics, Position position, const char *hint,
+                                const char *format, ...);
+
+#endif
