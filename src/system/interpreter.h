@@ -19,10 +19,15 @@ bool interpreter_fire(Arena *arena, const System *system, const int64_t *state, 
 /* The first `limit` steps from a state, in a fixed order. A dead end has none. */
 StepList interpreter_steps(Arena *arena, const System *system, const int64_t *state, size_t limit);
 
+bool interpreter_is_dead_end(Arena *arena, const System *system, const int64_t *state);
+
 /* Whether the system can take this step with exactly these changes. */
 bool interpreter_allows(Arena *arena, const System *system, const int64_t *state, const Step *step);
 
 void interpreter_apply(const Step *step, int64_t *state);
+
+/* The state that a trace reaches after `at` steps. */
+int64_t *interpreter_state_at(Arena *arena, const System *system, const Trace *trace, size_t at);
 
 /* Whether the trace starts in an initial state, takes only allowed steps and closes its loop, and
  * likewise every branch among its remarks. */

@@ -130,6 +130,8 @@ size_t system_slot_count(const System *system);
 size_t system_slot(const System *system, size_t variable, size_t session);
 size_t system_slot_variable(const System *system, size_t slot);
 size_t system_slot_session(const System *system, size_t slot);
+/* A variable that is not per session has spare slots, which hold 0. */
+bool system_slot_is_used(const System *system, size_t slot);
 
 /* `session` may be NULL. */
 const Expr *system_variable_expr(Arena *arena, const System *system, size_t variable,
