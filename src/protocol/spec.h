@@ -4,7 +4,7 @@
 #define TROTH_PROTOCOL_SPEC_H
 
 #include "diagram/graph.h"
-#include "system/requirement.h"
+#include "system/declarations.h"
 
 /* The predicates that formulae refer to and the token rules define, in this order. */
 enum {
@@ -20,7 +20,8 @@ typedef struct {
     /* Effects, and the commitments that its acts make. In a `together` action, a value that is
      * assigned to a shared variable does not use `self`. */
     AssignmentList assignments;
-    /* No effect leaves its range, divides by zero or names a session that does not exist. */
+    /* No effect leaves its range, divides by zero or names a session that does not exist. In a
+     * `together` action it may use `self`, and must hold of every session that takes part. */
     const Expr *in_range;
     Gather gather; /* the node's own, unless a declaration settles it */
     Spread spread;
@@ -68,15 +69,10 @@ typedef struct {
     bool fair_choices;
     Requirement commitments_well_used;
     Requirement commitments_kept;
+    Requirement commitments_bind; /* advice: one that never binds is kept vacuously */
     RequirementList properties;
     LIST(Reading) readings;
 } Spec;
-
-typedef struct {
-    LIST(const Source *) files; /* .troth files */
-    StringList definitions;     /* "NAME=VALUE" */
-    StringList formulae;        /* further properties */
-} SpecInputs;
 
 const Spec *spec_read(Arena *arena, Diagnostics *diagnostics, const Graph *graph,
                       const SpecInputs *inputs);
