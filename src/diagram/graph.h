@@ -63,7 +63,8 @@ typedef struct {
      * accept-event action in a region). */
     size_t attached_to;
     size_t watches_region;
-    bool interrupts; /* and it takes those tokens away */
+    bool interrupts;   /* and it takes those tokens away */
+    bool happens_once; /* or it leaves them, but happens at most once until they have gone */
     /* An action with no edge in that can happen with no token, and so starts its process: BPMN's
      * message, signal or timer start. */
     bool starts_process;
@@ -92,7 +93,10 @@ typedef struct {
     /* The test that this branch answers, where that is not its source's text: `elseif (test)`. */
     Label test;
     bool is_never_taken; /* its guard is the format's own literal false */
-    size_t interrupts;   /* a region whose tokens vanish when a token travels this edge */
+    /* A UML object flow from a pin. A token that is left on it, waiting for others, keeps no
+     * session or scope from ending. */
+    bool carries_data;
+    size_t interrupts; /* a region whose tokens vanish when a token travels this edge */
     LIST(Point) route;
 } Edge;
 
