@@ -1,0 +1,31 @@
+/* Finds an encoding with room for all of a diagram's tokens, or shows that none has and abstracts
+ * the places that overflow. It then gives only verdicts that are true of the diagram itself. */
+#ifndef TROTH_ANALYSIS_CAPACITY_H
+#define TROTH_ANALYSIS_CAPACITY_H
+
+#include "analysis/outcome.h"
+#include "protocol/protocol.h"
+
+typedef struct {
+    const Protocol *protocol;
+    Checker *checker; /* of the protocol's system */
+    Result bounded;   /* complete but for `seconds`; its trace runs in the protocol's system */
+    bool is_infinite;
+    /* Why the system is not exactly the diagram, so that its state count means nothing and some
+     * verdicts may be unknown. NULL if it is exact. */
+    const char *inexact;
+    bool is_understood; /* no run meets a construct that is not modelled */
+} Fit;
+
+/* Runs the engine on stacks of the right size by itself. May stop the budget. */
+const Fit *capacity_fit(Arena *arena, const Net *net);
+
+typedef struct {
+    Verdict verdict;    /* if unknown, `inexact` says why */
+    const Trace *trace; /* as in an Answer, and always a real run of the diagram */
+} Vouched;
+
+/* checker_decide, which it is on an exact system, and with the same need of a stack. */
+Vouched capacity_decide(const Fit *fit, Arena *arena, const Claim *claim, Want want);
+
+#endif
