@@ -22,8 +22,15 @@ size_t graph_add_edge(Arena *arena, Graph *graph, size_t source, size_t target, 
     LIST_PUSH(arena, &graph->edges,
               (Edge){.source = source, .target = target, .position = position, .interrupts = NONE});
     LIST_PUSH(arena, &graph->nodes.items[source].out, edge);
-    LIST_PUSH(arena, &graph->nodes.items[target].in, edge);
+    if (target != NONE)
+        graph_attach_edge(arena, graph, edge, target);
     return edge;
+}
+
+void graph_attach_edge(Arena *arena, Graph *graph, size_t edge, size_t target)
+{
+    graph->edges.items[edge].target = target;
+    LIST_PUSH(arena, &graph->nodes.items[target].in, edge);
 }
 
 static bool is_blank(char byte)

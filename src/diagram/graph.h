@@ -146,6 +146,8 @@ typedef LIST(Graph) GraphList;
  * survive an addition. */
 size_t graph_add_node(Arena *arena, Graph *graph, NodeKind kind, Position position);
 size_t graph_add_edge(Arena *arena, Graph *graph, size_t source, size_t target, Position position);
+/* Completes an edge that was added with NONE for its target. A reader leaves no edge so. */
+void graph_attach_edge(Arena *arena, Graph *graph, size_t edge, size_t target);
 
 /* Splits `text` into lines, and appends those that are not blank, trimmed. */
 void label_append(Arena *arena, Label *label, const char *text, Position position);

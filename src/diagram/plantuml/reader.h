@@ -1,0 +1,42 @@
+/* What the two activity syntaxes share: a place in the script, and all that is not control flow. */
+#ifndef TROTH_DIAGRAM_PLANTUML_READER_H
+#define TROTH_DIAGRAM_PLANTUML_READER_H
+
+#include "diagram/plantuml/script.h"
+
+enum { PLANTUML_MAX_NESTING = 1000 };
+
+typedef struct {
+    Arena *arena; /* the graph's */
+    Arena *scratch;
+    Diagnostics *diagnostics;
+    Script *script;
+    const char *at; /* the start of the next line to read */
+    size_t comment_lines_taken;
+    Graph graph; /* its name is the title, or NULL */
+} Reader;
+
+/* Steps over notes, titles and styling, and keeps their declarations. False at the end. */
+bool reader_find_statement(Reader *reader);
+
+/* Whether a note, a title or styling starts here. */
+bool starts_decoration(const char *at);
+
+/* The next line of a label or note, which passes over a diagram embedded in `{{` and `}}`. */
+const char *next_text_line(const char *at);
+
+Position reader_position(Reader *reader, const char *at);
+
+/* Appends the lines of `text`, without their markup. */
+void reader_add_label(Reader *reader, Label *label, Span text);
+
+/* The lines of a label as one. */
+const char *label_joined(Arena *arena, Label label);
+
+/* Refuses the line at `reader->at`. */
+_Noreturn void reader_refuse_line(Reader *reader, const char *hint);
+
+/* Refuses a block that would open inside `depth` others, if that is too deep. */
+void reader_check_nesting(Reader *reader, size_t depth, Position position);
+
+#endif
