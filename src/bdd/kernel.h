@@ -1,0 +1,296 @@
+/* The inside of the kernel, shared by the files of this folder alone.
+ *
+ * A Dd is a node's index, doubled, plus 1 for the complement. Node 0 is false, and a low edge is
+ * never complemented. The bit at position p has its copies at levels 2p and 2p + 1.
+ *
+ * A public call hands its recursion to kernel_run. Nothing is collected or reordered while that
+ * runs, so the recursion need not protect what it builds. The tables may move, though: no pointer
+ * into one is kept across a call that can make a node or remember a result. */
+#ifndef TROTH_BDD_KERNEL_H
+#define TROTH_BDD_KERNEL_H
+
+#include "bdd/dd.h"
+
+#include <assert.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(condition, 0)
+
+typedef uint32_t Level;
+#define CONSTANT_LEVEL UINT32_MAX
+#define FREE_LEVEL (UINT32_MAX - 1)
+#define NO_DD UINT32_MAX
+
+typedef struct {
+    Level level;
+    Dd low;
+    Dd high;
+    uint32_t link; /* chains the free nodes; in the others it is any one traversal's to use */
+} Node;
+
+typedef struct {
+    Dd low;
+    Dd high;
+} Branches;
+
+/* What a remembered result is the result of. */
+typedef enum {
+    TAG_AND,
+    TAG_XOR,
+    TAG_ITE,
+    TAG_INTERSECTS,
+    TAG_RESTRICT,
+    TAG_AND_EXISTS,
+    TAG_TO_NEXT,
+    TAG_TO_CURRENT,
+    TAG_COMPILE,
+    TAG_UNITE,
+    TAG_IMAGE, /* plus the direction */
+    TAG_FIRST_LENT = TAG_IMAGE + 2,
+} Tag;
+
+/* No key starts with DD_FALSE, which marks an empty entry. */
+typedef struct {
+    Dd f, g, h;
+} Key;
+
+/* An entry lies at its key's hash plus its tag. Tags are fewer than entries, so the place tells
+ * the tag, which need not be stored. */
+typedef struct {
+    Key key;
+    Dd result;
+} CacheEntry;
+
+typedef struct {
+    CacheEntry *entries;
+    size_t mask;
+    size_t stores_until_check;
+    size_t stores_at_this_size;
+    size_t stores_in_operation;
+    uint32_t lent_tag;
+} Cache;
+
+typedef struct {
+    Key key;
+    uint32_t tag;
+    Dd result;
+} MemoEntry;
+
+/* Unlike the cache, it keeps a result for as long as the key's nodes live and memory lasts. */
+typedef struct {
+    MemoEntry *entries;
+    size_t capacity;
+    size_t count;
+} Memo;
+
+/* What one call of a recursion that collects as it goes still needs. */
+typedef struct Frame {
+    struct Frame *caller;
+    Dd held[2];
+} Frame;
+
+typedef struct {
+    Dd *items;
+    size_t count;
+    size_t capacity;
+} Handles;
+
+struct DdRoots {
+    Arena *arena;
+    DdRoots *next;
+    DdRoots **link;
+    Handles handles;
+    bool holds_moves; /* which do not survive reordering: it empties the set */
+};
+
+struct DdKernel {
+    Node *nodes;
+    uint32_t *slots; /* the unique table: a node's index, with bits of its hash above; 0 is empty */
+    size_t capacity; /* of nodes: a power of two, and half the number of slots */
+    size_t fresh;    /* no node from here on has been used */
+    uint32_t free_list;
+    uint64_t next_check; /* the value of nodes_made at which table_check is due */
+    Cache cache;
+    DdStatistics statistics;
+
+    Arena *arena;
+    Budget *budget;
+    Arena *scratch;  /* see kernel_scratch */
+    uint64_t *marks; /* a bit for each node, clear between traversals */
+    Handles stack;
+    DdRoots *roots;
+    Frame *frames;
+    size_t collect_above;
+
+    Memo moves;             /* events compiled and merged */
+    Memo closures;          /* results of the latest sweep, at the tops of its groups */
+    uint64_t sweep;         /* which one that is */
+    uint64_t sweeps_issued; /* each arrangement of events takes a number for each kind of sweep */
+
+    size_t bit_count;
+    size_t bit_capacity;
+    DdBit *bit_at;       /* by position */
+    uint32_t *positions; /* by bit */
+    bool *bit_seen;      /* by bit; clear between traversals */
+    uint64_t order;      /* changes whenever a node's level does */
+
+    uint64_t work_limit;
+    size_t sift_above;
+    uint64_t swollen_at; /* the value of nodes_made at which to abandon the operation and sift */
+    bool swollen;
+};
+
+/* ---- Nodes (table.c) ---- */
+
+ALWAYS_INLINE Level level_of(const DdKernel *kernel, Dd f)
+{
+    return kernel->nodes[f >> 1].level;
+}
+
+ALWAYS_INLINE Level upper_level(Level a, Level b)
+{
+    return a < b ? a : b;
+}
+
+ALWAYS_INLINE Level current_level(Level level)
+{
+    return level & ~(Level)1;
+}
+
+ALWAYS_INLINE bool is_constant(Dd f)
+{
+    return f <= DD_TRUE;
+}
+
+/* The cofactors of `f` at a level that is not below its top. */
+ALWAYS_INLINE Branches branches_at(const DdKernel *kernel, Dd f, Level level)
+{
+    const Node *node = &kernel->nodes[f >> 1];
+    if (node->level != level)
+        return (Branches){f, f};
+    return (Branches){node->low ^ (f & 1), node->high ^ (f & 1)};
+}
+
+ALWAYS_INLINE Branches branches_of(const DdKernel *kernel, Dd f)
+{
+    return branches_at(kernel, f, level_of(kernel, f));
+}
+
+ALWAYS_INLINE uint64_t hash_words(uint32_t a, uint32_t b, uint32_t c)
+{
+    return a * UINT64_C(0x9E3779B97F4A7C15) + b * UINT64_C(0xC2B2AE3D27D4EB4F) +
+           c * UINT64_C(0xD6E8FEB86659FD93);
+}
+
+/* Finds or adds the node, even if its branches are equal. */
+Dd table_node(DdKernel *kernel, Level level, Dd low, Dd high);
+
+ALWAYS_INLINE Dd make_node(DdKernel *kernel, Level level, Dd low, Dd high)
+{
+    return low == high ? low : table_node(kernel, level, low, high);
+}
+
+/* Doubles the capacity, or returns false. It leaves the slots for table_rehash to fill. */
+bool table_try_grow(DdKernel *kernel);
+void table_rehash(DdKernel *kernel);
+/* Resizes a large array of the kernel's, or returns NULL. */
+void *table_try_resize(DdKernel *kernel, void *block, size_t count, size_t size);
+
+/* ---- Remembered results (cache.c) ---- */
+
+ALWAYS_INLINE size_t key_hash(Key key, uint32_t tag)
+{
+    return (size_t)(hash_words(key.f, key.g, key.h) >> 32) + tag;
+}
+
+ALWAYS_INLINE bool keys_equal(Key a, Key b)
+{
+    return a.f == b.f && a.g == b.g && a.h == b.h;
+}
+
+/* NO_DD if it is not there. */
+ALWAYS_INLINE Dd cache_find(const DdKernel *kernel, Key key, uint32_t tag)
+{
+    const CacheEntry *entry = &kernel->cache.entries[key_hash(key, tag) & kernel->cache.mask];
+    return keys_equal(entry->key, key) ? entry->result : NO_DD;
+}
+
+/* Polls the budget, and grows the cache if it is busy. */
+void cache_check(DdKernel *kernel);
+
+ALWAYS_INLINE Dd cache_store(DdKernel *kernel, Key key, uint32_t tag, Dd result)
+{
+    kernel->cache.entries[key_hash(key, tag) & kernel->cache.mask] = (CacheEntry){key, result};
+    if (UNLIKELY(--kernel->cache.stores_until_check == 0))
+        cache_check(kernel);
+    return result;
+}
+
+void cache_start(DdKernel *kernel);
+void cache_clear(DdKernel *kernel);
+/* Changes `cache.lent_tag` to one under which nothing is stored. */
+void cache_lend_tag(DdKernel *kernel);
+void cache_drop_unmarked(DdKernel *kernel);
+
+Dd memo_find(const Memo *memo, Key key, uint32_t tag);
+Dd memo_store(DdKernel *kernel, Memo *memo, Key key, uint32_t tag, Dd result);
+void memo_clear(DdKernel *kernel, Memo *memo);
+/* Marks the results whose keys are marked. */
+void memo_mark(DdKernel *kernel, const Memo *memo);
+void memo_drop_unmarked(const DdKernel *kernel, Memo *memo);
+
+/* ---- Lifetime (collect.c) ---- */
+
+ALWAYS_INLINE bool is_marked(const DdKernel *kernel, Dd f)
+{
+    return is_constant(f) || (kernel->marks[f >> 7] >> (f >> 1 & 63) & 1);
+}
+
+ALWAYS_INLINE void toggle_mark(DdKernel *kernel, Dd f)
+{
+    kernel->marks[f >> 7] ^= UINT64_C(1) << (f >> 1 & 63);
+}
+
+void mark_diagram(DdKernel *kernel, Dd f);
+/* Puts `f` on the stack of valid handles. */
+Dd kernel_hold(DdKernel *kernel, Dd f);
+/* Frees what no handle, root or frame leads to, and grows the table if that leaves it crowded. */
+void kernel_collect(DdKernel *kernel);
+/* Forgets every move and every remembered result. */
+void kernel_forget(DdKernel *kernel);
+
+/* ---- Running an operation (run.c) ---- */
+
+/* It may be abandoned and started again, after a collection or in another order. */
+typedef Dd Operation(DdKernel *kernel, const void *operands);
+/* Returns the operation's result as a valid handle. Operations do not nest. */
+Dd kernel_run(DdKernel *kernel, Operation *operation, const void *operands);
+/* An arena that lasts for this attempt at the operation. */
+Arena *kernel_scratch(DdKernel *kernel);
+
+/* ---- For use inside operations ---- */
+
+Dd conjoin(DdKernel *kernel, Dd f, Dd g);
+
+ALWAYS_INLINE Dd disjoin(DdKernel *kernel, Dd f, Dd g)
+{
+    if (f == DD_FALSE || f == g)
+        return g;
+    return g == DD_FALSE ? f : dd_not(conjoin(kernel, dd_not(f), dd_not(g)));
+}
+
+Dd exists(DdKernel *kernel, Dd f, Dd cube);
+
+/* An item with the level by which it is sorted. */
+typedef struct {
+    Level level;
+    uint32_t item;
+} Ranked;
+
+/* From the top down; items of one level keep their order. */
+void sort_by_level(DdKernel *kernel, Ranked *items, size_t count);
+
+/* Sifts, and raises the threshold for the next time (sift.c). */
+void kernel_sift(DdKernel *kernel);
+
+#endif
