@@ -21,6 +21,7 @@ struct Diagnostics {
     Arena *arena;
     LIST(Diagnostic) entries;
     Map warned;
+    StringList files_read; /* by source_load, so that no output replaces one */
 };
 
 /* A warning that was already given at the same position is dropped. */

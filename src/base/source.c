@@ -99,6 +99,7 @@ const Source *source_load(Arena *arena, Diagnostics *diagnostics, const char *pa
     const Source *source =
         source_from_bytes(arena, diagnostics, path, text_string(&content), content.length);
     arena_free(scratch);
+    LIST_PUSH(diagnostics->arena, &diagnostics->files_read, string_copy(diagnostics->arena, path));
     return source;
 }
 

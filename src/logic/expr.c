@@ -165,7 +165,7 @@ static unsigned derive_uses(const Expr *expr)
     if (kind >= EXPR_PREVIOUSLY && kind <= EXPR_SINCE)
         uses |= USES_PAST;
     if (kind >= EXPR_ALL_PATHS && kind <= EXPR_EVERYWHERE)
-        uses &= ~(unsigned)(USES_OPEN_STEP | USES_OPEN_FUTURE);
+        uses = (uses | USES_BRANCHING) & ~(unsigned)(USES_OPEN_STEP | USES_OPEN_FUTURE);
     return uses;
 }
 

@@ -51,8 +51,10 @@ typedef struct {
     bool per_session;
     const Expr *guard;
     AssignmentList assignments;
-    const Expr *takes_part; /* if not per session: a condition on session `self`; NULL: all do */
-    IndexList tags;         /* what EXPR_STEP matches */
+    /* If it is not per session: whether session `self` is involved, as some session is wherever
+     * the guard holds. NULL: all are. */
+    const Expr *takes_part;
+    IndexList tags; /* what EXPR_STEP matches */
 
     /* For people. */
     size_t agent;     /* or NONE */

@@ -1,0 +1,441 @@
+#include "check/encode.h"
+
+#include "base/map.h"
+
+#include <assert.h>
+
+/* Shallower expressions are quicker to encode again than to look up. */
+enum { SHALLOWEST_REMEMBERED = 6 };
+
+typedef struct Binding {
+    const struct Binding *outer;
+    size_t binder;
+    size_t session;
+} Binding;
+
+/* What was encoded under one meaning of `self` and of the bound sessions. */
+typedef struct {
+    Map conditions;
+    Map numbers;
+    LIST(Word) words;
+} Memo;
+
+typedef struct {
+    const Encoder *encoder;
+    DdKernel *kernel;
+    Arena **scratch; /* made on first use */
+    Session self;
+    const Binding *bindings;
+    bool hooked;
+    Memo memo;
+} Scope;
+
+static Dd condition_of(Scope *scope, const Expr *expr);
+static Word number_of(Scope *scope, const Expr *expr);
+
+static Arena *scratch_of(const Scope *scope)
+{
+    if (!*scope->scratch)
+        *scope->scratch = arena_new(scope->encoder->layout->arena);
+    return *scope->scratch;
+}
+
+static Scope inner_scope(const Scope *outer, Session self, const Binding *bindings)
+{
+    return (Scope){outer->encoder, outer->kernel, outer->scratch, self, bindings, .hooked = false};
+}
+
+static Dd field_spells(Layout *layout, size_t field, uint64_t number, bool next)
+{
+    DdKernel *kernel = layout->kernel;
+    Dd result = DD_TRUE;
+    for (unsigned weight = 0; weight < layout_width(layout, field); weight++) {
+        Dd digit = (next ? dd_next : dd_current)(kernel, layout_bit(layout, field, weight));
+        result = dd_and(kernel, number >> weight & 1 ? digit : dd_not(digit), result);
+    }
+    return result;
+}
+
+static const Variable *variable_in(const Layout *layout, size_t slot)
+{
+    return &layout->system->variables.items[system_slot_variable(layout->system, slot)];
+}
+
+static Dd slot_is(Layout *layout, size_t slot, int64_t value, bool next)
+{
+    const Variable *variable = variable_in(layout, slot);
+    if (value < variable->low || value > variable->high)
+        return DD_FALSE;
+    return field_spells(layout, slot, (uint64_t)value - (uint64_t)variable->low, next);
+}
+
+static Word field_digits(Layout *layout, size_t field, bool next)
+{
+    Word word = {.width = layout_width(layout, field) + 1};
+    for (unsigned weight = 0; weight + 1 < word.width; weight++)
+        word.digits[weight] =
+            (next ? dd_next : dd_current)(layout->kernel, layout_bit(layout, field, weight));
+    return word;
+}
+
+static Word slot_value(Layout *layout, size_t slot)
+{
+    const Variable *variable = variable_in(layout, slot);
+    Word digits = field_digits(layout, slot, false);
+    if (variable->low == 0)
+        return digits;
+    Word low = word_constant(variable->low);
+    return word_add(layout->kernel, &digits, &low, word_width(variable->low, variable->high));
+}
+
+static size_t bound_session(const Scope *scope, size_t binder)
+{
+    const Binding *binding = scope->bindings;
+    while (binding->binder != binder)
+        binding = binding->outer;
+    return binding->session;
+}
+
+/* The session that an operand names in every state: 0 if that varies, NONE if there is none such.
+ */
+static size_t fixed_session(const Scope *scope, const Expr *session)
+{
+    session = session ? expr_meaning(session) : NULL;
+    if (!session || session->kind == EXPR_SELF)
+        return scope->self.number;
+    if (session->kind == EXPR_BOUND)
+        return bound_session(scope, session->id);
+    if (session->low != session->high)
+        return 0;
+    size_t sessions = scope->encoder->layout->system->session_count;
+    return session->low >= 1 && (size_t)session->low <= sessions ? (size_t)session->low : NONE;
+}
+
+static Dd session_is(Scope *scope, const Expr *session, size_t number)
+{
+    size_t fixed = fixed_session(scope, session);
+    if (fixed != 0)
+        return fixed == number ? DD_TRUE : DD_FALSE;
+    if (!session || expr_meaning(session)->kind == EXPR_SELF)
+        return dd_current(scope->kernel,
+                          layout_mark(scope->encoder->layout, scope->self.mark, number));
+    Word value = number_of(scope, session);
+    Word wanted = word_constant((int64_t)number);
+    return word_equal(scope->kernel, &value, &wanted);
+}
+
+/* A variable, a predicate or `self`, in one session. */
+static Word value_in_session(const Scope *scope, const Expr *expr, size_t session)
+{
+    Layout *layout = scope->encoder->layout;
+    if (expr->kind == EXPR_SELF)
+        return word_constant((int64_t)session);
+    if (expr->kind == EXPR_VARIABLE)
+        return slot_value(layout, system_slot(layout->system, expr->id, session));
+    Scope inner = inner_scope(scope, (Session){.number = session}, NULL);
+    return word_of_truth(condition_of(&inner, layout->system->predicates.items[expr->id]));
+}
+
+static Word value_in_named_session(Scope *scope, const Expr *expr)
+{
+    bool per_session = expr->per_session || expr->kind == EXPR_SELF;
+    size_t fixed = per_session ? fixed_session(scope, expr_session(expr)) : 1;
+    if (fixed != 0 && fixed != NONE)
+        return value_in_session(scope, expr, fixed);
+    Word value = word_constant(expr->low);
+    for (size_t session = 1; session <= scope->encoder->layout->system->session_count; session++) {
+        Word there = value_in_session(scope, expr, session);
+        Dd named = session_is(scope, expr_session(expr), session);
+        value = word_if(scope->kernel, named, &there, &value);
+    }
+    return value;
+}
+
+/* The operands' values or, for a quantifier, its body's in each session. */
+static DdList parts_of(Scope *scope, const Expr *expr)
+{
+    bool quantifies = expr->kind >= EXPR_FORALL && expr->kind <= EXPR_COUNT;
+    size_t count = quantifies ? scope->encoder->layout->system->session_count : expr->count;
+    DdList parts = {ARENA_ARRAY(scratch_of(scope), Dd, count), count, count};
+    for (size_t i = 0; i < count; i++) {
+        Binding binding = {scope->bindings, expr->id, i + 1};
+        Scope inner = inner_scope(scope, scope->self, &binding);
+        parts.items[i] = quantifies ? condition_of(&inner, expr->operands[0])
+                                    : condition_of(scope, expr->operands[i]);
+    }
+    return parts;
+}
+
+/* Summing halves takes each digit's diagram through log n additions rather than n. */
+static Word count_true(DdKernel *kernel, const Dd *parts, size_t count)
+{
+    if (count == 1)
+        return word_of_truth(parts[0]);
+    Word lower = count_true(kernel, parts, count / 2);
+    Word upper = count_true(kernel, parts + count / 2, count - count / 2);
+    return word_add(kernel, &lower, &upper, word_width(0, (int64_t)count));
+}
+
+static Word arithmetic(Scope *scope, const Expr *expr)
+{
+    Word left = number_of(scope, expr->operands[0]);
+    Word right = number_of(scope, expr->operands[1]);
+    unsigned width = word_width(expr->low, expr->high);
+    switch (expr->kind) {
+    case EXPR_ADD:
+        return word_add(scope->kernel, &left, &right, width);
+    case EXPR_SUBTRACT:
+        return word_subtract(scope->kernel, &left, &right, width);
+    case EXPR_MULTIPLY:
+        return word_multiply(scope->kernel, &left, &right, width);
+    case EXPR_DIVIDE:
+        return word_divide(scope->kernel, &left, &right, width);
+    default:
+        assert(expr->kind == EXPR_REMAINDER);
+        return word_remainder(scope->kernel, &left, &right, width);
+    }
+}
+
+static Word compute_number(Scope *scope, const Expr *expr)
+{
+    switch (expr->kind) {
+    case EXPR_VARIABLE:
+    case EXPR_SELF:
+        return value_in_named_session(scope, expr);
+    case EXPR_BOUND:
+        return word_constant((int64_t)bound_session(scope, expr->id));
+    case EXPR_IF: {
+        Word then = number_of(scope, expr->operands[1]);
+        Word otherwise = number_of(scope, expr->operands[2]);
+        return word_if(scope->kernel, condition_of(scope, expr->operands[0]), &then, &otherwise);
+    }
+    case EXPR_COUNT: {
+        DdList parts = parts_of(scope, expr);
+        return count_true(scope->kernel, parts.items, parts.count);
+    }
+    default:
+        return arithmetic(scope, expr);
+    }
+}
+
+static Word number_of(Scope *scope, const Expr *expr)
+{
+    expr = expr_meaning(expr);
+    if (expr->low == expr->high)
+        return word_constant(expr->low);
+    if (expr->type == TYPE_BOOL)
+        return word_of_truth(condition_of(scope, expr));
+    if (expr->depth < SHALLOWEST_REMEMBERED)
+        return compute_number(scope, expr);
+    Memo *memo = &scope->memo;
+    size_t known = map_get_bytes(&memo->numbers, &expr, sizeof expr);
+    if (known != NONE)
+        return memo->words.items[known];
+    Word word = compute_number(scope, expr);
+    map_put_bytes(scratch_of(scope), &memo->numbers, &expr, sizeof expr, memo->words.count);
+    LIST_PUSH(scratch_of(scope), &memo->words, word);
+    return word;
+}
+
+static Dd equality(Scope *scope, const Expr *left, const Expr *right)
+{
+    Layout *layout = scope->encoder->layout;
+    if (left->kind == EXPR_VARIABLE && right->kind == EXPR_CONSTANT) {
+        size_t session = left->per_session ? fixed_session(scope, expr_session(left)) : 1;
+        if (session != 0 && session != NONE)
+            return slot_is(layout, system_slot(layout->system, left->id, session), right->low,
+                           false);
+    }
+    Word first = number_of(scope, left);
+    Word second = number_of(scope, right);
+    return word_equal(scope->kernel, &first, &second);
+}
+
+static Dd inequality(Scope *scope, const Expr *smaller, const Expr *larger)
+{
+    if (smaller->high < larger->low || smaller->low >= larger->high)
+        return smaller->high < larger->low ? DD_TRUE : DD_FALSE;
+    Word first = number_of(scope, smaller);
+    Word second = number_of(scope, larger);
+    return word_less(scope->kernel, &first, &second);
+}
+
+static Dd comparison(Scope *scope, const Expr *expr)
+{
+    const Expr *left = expr_meaning(expr->operands[0]);
+    const Expr *right = expr_meaning(expr->operands[1]);
+    switch (expr->kind) {
+    case EXPR_EQUAL:
+        return equality(scope, left, right);
+    case EXPR_NOT_EQUAL:
+        return dd_not(equality(scope, left, right));
+    case EXPR_LESS:
+        return inequality(scope, left, right);
+    case EXPR_LESS_EQUAL:
+        return dd_not(inequality(scope, right, left));
+    case EXPR_GREATER:
+        return inequality(scope, right, left);
+    default:
+        assert(expr->kind == EXPR_GREATER_EQUAL);
+        return dd_not(inequality(scope, left, right));
+    }
+}
+
+static Dd connective(Scope *scope, const Expr *expr)
+{
+    DdKernel *kernel = scope->kernel;
+    Dd first = condition_of(scope, expr->operands[0]);
+    if (expr->kind == EXPR_NOT || expr->kind == EXPR_WRITTEN)
+        return expr->kind == EXPR_NOT ? dd_not(first) : first;
+    Dd second = condition_of(scope, expr->operands[1]);
+    if (expr->kind == EXPR_IF)
+        return dd_ite(kernel, first, second, condition_of(scope, expr->operands[2]));
+    return expr->kind == EXPR_IFF ? dd_iff(kernel, first, second)
+                                  : dd_or(kernel, dd_not(first), second);
+}
+
+static Dd compute_condition(Scope *scope, const Expr *expr)
+{
+    Layout *layout = scope->encoder->layout;
+    switch (expr->kind) {
+    case EXPR_CONSTANT:
+        return expr->low ? DD_TRUE : DD_FALSE;
+    case EXPR_VARIABLE:
+    case EXPR_PREDICATE:
+        return value_in_named_session(scope, expr).digits[0];
+    case EXPR_CHOSEN:
+        return encode_field_is(layout, field_of_choice(layout->system, expr->id), expr->action);
+    case EXPR_STUCK:
+        return scope->encoder->stuck;
+    case EXPR_AND:
+    case EXPR_FORALL: {
+        DdList parts = parts_of(scope, expr);
+        return dd_and_all(scope->kernel, parts.items, parts.count);
+    }
+    case EXPR_OR:
+    case EXPR_EXISTS: {
+        DdList parts = parts_of(scope, expr);
+        return dd_or_all(scope->kernel, parts.items, parts.count);
+    }
+    case EXPR_NOT:
+    case EXPR_WRITTEN:
+    case EXPR_IMPLIES:
+    case EXPR_IFF:
+    case EXPR_IF:
+        return connective(scope, expr);
+    default:
+        assert(expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL);
+        return comparison(scope, expr);
+    }
+}
+
+static Dd condition_of(Scope *scope, const Expr *expr)
+{
+    Dd value;
+    if (scope->hooked && scope->encoder->hook(scope->encoder->context, expr, &value))
+        return value;
+    if (expr->depth < SHALLOWEST_REMEMBERED)
+        return compute_condition(scope, expr);
+    size_t known = map_get_bytes(&scope->memo.conditions, &expr, sizeof expr);
+    if (known != NONE)
+        return (Dd)known;
+    value = compute_condition(scope, expr);
+    map_put_bytes(scratch_of(scope), &scope->memo.conditions, &expr, sizeof expr, value);
+    return value;
+}
+
+static Scope outer_scope(const Encoder *encoder, Arena **scratch)
+{
+    return (Scope){encoder, encoder->layout->kernel, scratch, encoder->self,
+                   .hooked = encoder->hook != NULL};
+}
+
+Encoder encoder_plain(Layout *layout)
+{
+    return (Encoder){.layout = layout, .self = {.number = 1}};
+}
+
+Dd encode_condition(const Encoder *encoder, const Expr *condition)
+{
+    Arena *scratch = NULL;
+    Scope scope = outer_scope(encoder, &scratch);
+    DdMark mark = dd_mark(scope.kernel);
+    Dd value = dd_release_but(scope.kernel, mark, condition_of(&scope, condition));
+    arena_free(scratch);
+    return value;
+}
+
+Word encode_number(const Encoder *encoder, const Expr *expr)
+{
+    Arena *scratch = NULL;
+    Scope scope = outer_scope(encoder, &scratch);
+    Word value = number_of(&scope, expr);
+    arena_free(scratch);
+    return value;
+}
+
+Dd encode_session_is(const Encoder *encoder, const Expr *session, size_t number)
+{
+    Arena *scratch = NULL;
+    Scope scope = outer_scope(encoder, &scratch);
+    Dd value = session_is(&scope, session, number);
+    arena_free(scratch);
+    return value;
+}
+
+Dd encode_assignment(const Encoder *encoder, size_t slot, const Expr *value)
+{
+    Layout *layout = encoder->layout;
+    DdKernel *kernel = layout->kernel;
+    if (value->low == value->high)
+        return slot_is(layout, slot, value->low, true);
+    const Variable *variable = variable_in(layout, slot);
+    Word number = encode_number(encoder, value);
+    Dd in_range = value->low >= variable->low && value->high <= variable->high
+                      ? DD_TRUE
+                      : word_between(kernel, &number, variable->low, variable->high);
+    Word next = field_digits(layout, slot, true);
+    Word low = word_constant(variable->low);
+    Word digits = word_subtract(kernel, &number, &low, next.width);
+    digits.digits[next.width - 1] = DD_FALSE;
+    return dd_and(kernel, in_range, word_equal(kernel, &next, &digits));
+}
+
+Dd encode_unchanged(Layout *layout, size_t field)
+{
+    Word current = field_digits(layout, field, false);
+    Word next = field_digits(layout, field, true);
+    return word_equal(layout->kernel, &current, &next);
+}
+
+Dd encode_field_is(Layout *layout, size_t field, uint64_t number)
+{
+    return field_spells(layout, field, number, false);
+}
+
+Dd encode_field_bits(Layout *layout, size_t field)
+{
+    return field_spells(layout, field, UINT64_MAX, false);
+}
+
+Dd encode_initial(Layout *layout)
+{
+    const System *system = layout->system;
+    DdKernel *kernel = layout->kernel;
+    DdMark mark = dd_mark(kernel);
+    Arena *scratch = arena_new(layout->arena);
+    Encoder encoder = encoder_plain(layout);
+    DdList parts = {0};
+    size_t sessions = system->initial->uses & USES_SELF ? system->session_count : 1;
+    for (encoder.self.number = 1; encoder.self.number <= sessions; encoder.self.number++)
+        LIST_PUSH(scratch, &parts, encode_condition(&encoder, system->initial));
+    for (size_t slot = 0; slot < system_slot_count(system); slot++) {
+        const Variable *variable = variable_in(layout, slot);
+        Word digits = field_digits(layout, slot, false);
+        Word largest = word_constant(variable->high - variable->low);
+        LIST_PUSH(scratch, &parts, dd_not(word_less(kernel, &largest, &digits)));
+    }
+    Dd initial = dd_release_but(kernel, mark, dd_and_all(kernel, parts.items, parts.count));
+    arena_free(scratch);
+    return initial;
+}

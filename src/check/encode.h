@@ -1,0 +1,46 @@
+/* Expressions as decision diagrams. Where a variable's digits spell no value of its range, the
+ * result means nothing. */
+#ifndef TROTH_CHECK_ENCODE_H
+#define TROTH_CHECK_ENCODE_H
+
+#include "check/layout.h"
+#include "check/word.h"
+
+/* A session by its number or, where that is 0, the one that bears a mark. */
+typedef struct {
+    size_t number;
+    MarkKind mark;
+} Session;
+
+/* Gives the value of a condition, or returns false to leave it to the encoder. It must answer for
+ * every modal operator. */
+typedef bool EncodeHook(void *context, const Expr *condition, Dd *value);
+
+typedef struct {
+    Layout *layout;
+    Session self;
+    EncodeHook *hook; /* may be NULL; never asked under a quantifier over sessions */
+    void *context;
+    Dd stuck; /* the value of EXPR_STUCK */
+} Encoder;
+
+/* An encoder for expressions that belong to no session. */
+Encoder encoder_plain(Layout *layout);
+
+Dd encode_condition(const Encoder *encoder, const Expr *condition);
+Word encode_number(const Encoder *encoder, const Expr *expr);
+
+/* Where `session`, an expression or NULL for `self`, is session `number`. */
+Dd encode_session_is(const Encoder *encoder, const Expr *session, size_t number);
+
+/* The next value of `slot` is `value`, and that is in range. */
+Dd encode_assignment(const Encoder *encoder, size_t slot, const Expr *value);
+Dd encode_unchanged(Layout *layout, size_t field);
+/* The field holds `number`, counted from 0. */
+Dd encode_field_is(Layout *layout, size_t field, uint64_t number);
+Dd encode_field_bits(Layout *layout, size_t field);
+
+/* The system's initial states, with every variable in range. */
+Dd encode_initial(Layout *layout);
+
+#endif

@@ -1,0 +1,250 @@
+#include "check/layout.h"
+
+#include <assert.h>
+
+size_t field_of_choice(const System *system, size_t component)
+{
+    return system_slot_count(system) + component;
+}
+
+size_t field_of_marks(const System *system, size_t session)
+{
+    return field_of_choice(system, system->components.count) + session - 1;
+}
+
+size_t field_count(const System *system)
+{
+    return field_of_marks(system, system->session_count) + 1;
+}
+
+static unsigned digits_for(uint64_t largest)
+{
+    return largest ? 64 - (unsigned)__builtin_clzll(largest) : 0;
+}
+
+unsigned field_width(const System *system, size_t field)
+{
+    if (field >= field_of_marks(system, 1))
+        return system->session_count > 1 ? MARK_KINDS : 0;
+    if (field >= field_of_choice(system, 0)) {
+        size_t actions = system->components.items[field - field_of_choice(system, 0)].actions.count;
+        return actions ? digits_for(actions - 1) : 0;
+    }
+    const Variable *variable = &system->variables.items[system_slot_variable(system, field)];
+    uint64_t span = (uint64_t)variable->high - (uint64_t)variable->low;
+    return system_slot_is_used(system, field) ? digits_for(span) : 0;
+}
+
+void digit_order_add(Arena *arena, const System *system, DigitOrder *order, size_t field)
+{
+    for (unsigned weight = field_width(system, field); weight-- > 0;)
+        LIST_PUSH(arena, order, (Digit){(uint32_t)field, weight});
+}
+
+/* Wide numbers come last, digit by digit, since relating two that lie apart takes a node per value.
+ * Session 0 stands for the shared variables. */
+static void add_variables(Arena *arena, const System *system, DigitOrder *order, size_t session)
+{
+    enum { WIDEST_KEPT_TOGETHER = 6 };
+    IndexList wide = {0};
+    for (size_t i = 0; i < system->variables.count; i++) {
+        size_t index = system->variable_order.count ? system->variable_order.items[i] : i;
+        const Variable *variable = &system->variables.items[index];
+        if (variable->per_session != (session != 0))
+            continue;
+        size_t slot = system_slot(system, index, session);
+        if (variable->role == ROLE_DATA && field_width(system, slot) > WIDEST_KEPT_TOGETHER)
+            LIST_PUSH(arena, &wide, slot);
+        else
+            digit_order_add(arena, system, order, slot);
+    }
+    for (unsigned weight = 64; wide.count > 0 && weight-- > 0;)
+        for (size_t i = 0; i < wide.count; i++)
+            if (weight < field_width(system, wide.items[i]))
+                LIST_PUSH(arena, order, (Digit){(uint32_t)wide.items[i], weight});
+}
+
+DigitOrder digit_order_by_session(Arena *arena, const System *system)
+{
+    DigitOrder order = {0};
+    if (field_count(system) > UINT32_MAX)
+        budget_stop(arena_budget(arena), STOP_LIMIT);
+    for (size_t component = 0; component < system->components.count; component++)
+        digit_order_add(arena, system, &order, field_of_choice(system, component));
+    for (size_t session = system->session_count; session > 0; session--) {
+        digit_order_add(arena, system, &order, field_of_marks(system, session));
+        add_variables(arena, system, &order, session);
+    }
+    add_variables(arena, system, &order, 0);
+    return order;
+}
+
+Layout *layout_new(Arena *arena, const System *system, DigitOrder order)
+{
+    size_t fields = field_count(system);
+    Layout *layout = ARENA_NEW(arena, Layout);
+    *layout = (Layout){.arena = arena, .system = system, .kernel = dd_new(arena), .digits = order};
+    layout->roots = dd_roots_new(layout->kernel, arena);
+    layout->borrowed = ARENA_ARRAY(arena, size_t, system->session_count + 1);
+    layout->first = ARENA_ARRAY(arena, size_t, fields + 1);
+    for (size_t field = 0; field < fields; field++)
+        layout->first[field + 1] = layout->first[field] + field_width(system, field);
+    assert(layout->first[fields] == order.count);
+    layout->bits = ARENA_ARRAY(arena, DdBit, order.count);
+    for (size_t bit = 0; bit < order.count; bit++)
+        layout->bits[layout->first[order.items[bit].field] + order.items[bit].weight] = (DdBit)bit;
+    dd_add_bits(layout->kernel, order.count, NULL);
+    size_t slot_bits = layout->first[system_slot_count(system)];
+    layout->state_bits = dd_keep(layout->roots, dd_cube(layout->kernel, layout->bits, slot_bits));
+    return layout;
+}
+
+unsigned layout_width(const Layout *layout, size_t field)
+{
+    return (unsigned)(layout->first[field + 1] - layout->first[field]);
+}
+
+DdBit layout_bit(const Layout *layout, size_t field, unsigned weight)
+{
+    return layout->bits[layout->first[field] + weight];
+}
+
+uint64_t layout_read(const Layout *layout, size_t field, const bool *valuation)
+{
+    uint64_t number = 0;
+    for (unsigned weight = 0; weight < layout_width(layout, field); weight++)
+        number |= (uint64_t)valuation[layout_bit(layout, field, weight)] << weight;
+    return number;
+}
+
+int64_t layout_value(const Layout *layout, size_t slot, const bool *valuation)
+{
+    size_t variable = system_slot_variable(layout->system, slot);
+    return layout->system->variables.items[variable].low +
+           (int64_t)layout_read(layout, slot, valuation);
+}
+
+int64_t *layout_state(const Layout *layout, Arena *arena, const bool *valuation)
+{
+    const System *system = layout->system;
+    int64_t *state = ARENA_ARRAY(arena, int64_t, system_slot_count(system));
+    for (size_t slot = 0; slot < system_slot_count(system); slot++)
+        if (system_slot_is_used(system, slot))
+            state[slot] = layout_value(layout, slot, valuation);
+    return state;
+}
+
+size_t layout_slot_of(const Layout *layout, DdBit bit)
+{
+    if (bit >= layout->digits.count)
+        return NONE;
+    size_t field = layout->digits.items[bit].field;
+    return field < system_slot_count(layout->system) ? field : NONE;
+}
+
+size_t layout_session_of(const Layout *layout, DdBit bit)
+{
+    if (bit >= layout->digits.count)
+        return layout->spare_homes.items[bit - layout->digits.count];
+    size_t field = layout->digits.items[bit].field;
+    size_t first_marks = field_of_marks(layout->system, 1);
+    if (field >= first_marks)
+        return field - first_marks + 1;
+    return layout_slot_of(layout, bit) == NONE ? 0 : system_slot_session(layout->system, field);
+}
+
+DdBit layout_mark(const Layout *layout, MarkKind kind, size_t session)
+{
+    return layout_bit(layout, field_of_marks(layout->system, session), kind);
+}
+
+static void build_marks(Layout *layout, MarkKind kind)
+{
+    DdKernel *kernel = layout->kernel;
+    if (layout->one_mark[kind] != DD_FALSE)
+        return;
+    Dd all = DD_TRUE;
+    Dd none = DD_TRUE;
+    Dd one = DD_FALSE;
+    for (size_t session = 1; session <= layout->system->session_count; session++) {
+        Dd mark = dd_current(kernel, layout_mark(layout, kind, session));
+        all = dd_and(kernel, mark, all);
+        one = dd_ite(kernel, mark, none, one);
+        none = dd_and_not(kernel, none, mark);
+    }
+    layout->mark_bits[kind] = dd_keep(layout->roots, all);
+    layout->one_mark[kind] = dd_keep(layout->roots, one);
+}
+
+Dd layout_mark_bits(Layout *layout, MarkKind kind)
+{
+    build_marks(layout, kind);
+    return layout->mark_bits[kind];
+}
+
+Dd layout_one_mark(Layout *layout, MarkKind kind)
+{
+    build_marks(layout, kind);
+    return layout->one_mark[kind];
+}
+
+/* The list of homes is filled first, so that a stop leaves it no shorter than the kernel's. */
+static DdBit add_spares(Layout *layout, size_t count, const DdBit *anchors)
+{
+    layout->spare_homes.count = dd_bit_count(layout->kernel) - layout->digits.count;
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(layout->arena, &layout->spare_homes, anchors ? (uint32_t)i + 1 : 0);
+    return dd_add_bits(layout->kernel, count, anchors);
+}
+
+static DdBit add_spare_row(Layout *layout)
+{
+    size_t sessions = layout->system->session_count;
+    Arena *scratch = arena_new(layout->arena);
+    DdBit *anchors = ARENA_ARRAY(scratch, DdBit, sessions);
+    for (DdBit bit = 0; bit < layout->digits.count; bit++)
+        if (layout_session_of(layout, bit) != 0)
+            anchors[layout_session_of(layout, bit) - 1] = bit;
+    DdBit first = add_spares(layout, sessions, anchors);
+    arena_free(scratch);
+    return first;
+}
+
+DdBit layout_borrow(Layout *layout, size_t session)
+{
+    if (session <= BOTTOM_SESSIONS)
+        session = 0;
+    DdBitList *pool = session ? &layout->spare_rows : &layout->bottom_spares;
+    if (layout->borrowed[session] == 0)
+        LIST_PUSH(layout->arena, &layout->borrowers, session);
+    if (layout->borrowed[session] == pool->count)
+        LIST_PUSH(layout->arena, pool,
+                  session ? add_spare_row(layout) : add_spares(layout, 1, NULL));
+    return pool->items[layout->borrowed[session]++] + (DdBit)(session ? session - 1 : 0);
+}
+
+void layout_return_spares(Layout *layout)
+{
+    while (layout->borrowers.count > 0)
+        layout->borrowed[layout->borrowers.items[--layout->borrowers.count]] = 0;
+}
+
+static void retire(DdBitList *pool, size_t count)
+{
+    if (count == 0)
+        return;
+    *pool = (DdBitList){pool->items + count, pool->count - count, pool->capacity - count};
+}
+
+void layout_retire_spares(Layout *layout)
+{
+    size_t rows = 0;
+    for (size_t i = 0; i < layout->borrowers.count; i++) {
+        size_t session = layout->borrowers.items[i];
+        if (session != 0 && layout->borrowed[session] > rows)
+            rows = layout->borrowed[session];
+    }
+    retire(&layout->bottom_spares, layout->borrowed[0]);
+    retire(&layout->spare_rows, rows);
+    layout_return_spares(layout);
+}

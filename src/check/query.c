@@ -1,0 +1,146 @@
+#include "check/query.h"
+
+Query *query_new(Arena *arena, const Model *model, const Assumption *assumption, Session self)
+{
+    Layout *layout = model->layout;
+    DdKernel *kernel = layout->kernel;
+    Query *query = ARENA_NEW(arena, Query);
+    *query = (Query){.arena = arena,
+                     .model = model,
+                     .layout = layout,
+                     .kernel = kernel,
+                     .roots = dd_roots_new(kernel, arena),
+                     .assumption = assumption,
+                     .self = self,
+                     .labels = labels_extending(arena, &assumption->labels),
+                     .moves = model->moves,
+                     .initial = model->initial,
+                     .states = assumption->states,
+                     .bits = layout->state_bits};
+    layout_return_spares(layout);
+    if (self.number == 0) {
+        query->states = dd_and(kernel, query->states, layout_one_mark(layout, self.mark));
+        query->bits = dd_and(kernel, query->bits, layout_mark_bits(layout, self.mark));
+    }
+    if (query->states != model->reachable)
+        query->initial = dd_and(kernel, query->initial, query->states);
+    dd_keep(query->roots, query->initial);
+    dd_keep(query->roots, query->states);
+    dd_keep(query->roots, query->bits);
+    return query;
+}
+
+void query_settle(Query *query)
+{
+    if (query->pending.count == 0)
+        return;
+    DdKernel *kernel = query->kernel;
+    DdMark mark = dd_mark(kernel);
+    query->moves = moves_obeying(query->arena, &query->labels, query->moves, query->pending.items,
+                                 query->pending.count);
+    DdList cubes = {0};
+    for (size_t i = 0; i < query->pending.count; i++)
+        LIST_PUSH(query->arena, &cubes, query->pending.items[i].event.writes);
+    Dd bits = dd_and(kernel, query->bits, dd_and_all(kernel, cubes.items, cubes.count));
+    DdList invariants = query->pending_invariants;
+    DdList starts = query->pending_initial;
+    Dd states =
+        dd_and(kernel, query->states, dd_and_all(kernel, invariants.items, invariants.count));
+    Dd initial = dd_and(kernel, dd_and_all(kernel, starts.items, starts.count), query->initial);
+    initial = dd_and(kernel, initial, states);
+    if (starts.count > 0)
+        states = moves_closure(query->moves, DD_FORWARD, initial, states);
+    query->bits = dd_keep(query->roots, bits);
+    query->initial = dd_keep(query->roots, initial);
+    query->states = dd_keep(query->roots, states);
+    query->pending.count = query->pending_initial.count = query->pending_invariants.count = 0;
+    dd_release(kernel, mark, NULL, 0);
+}
+
+Dd query_alive(Query *query, PathRange range)
+{
+    if (range == PATHS_MAY_END || query->layout->system->dead_ends_repeat ||
+        query->assumption->conditions.count > 0 || query->model->stuck == DD_FALSE)
+        return DD_TRUE;
+    if (query->endless == DD_FALSE)
+        query->endless =
+            dd_keep(query->roots, fair_states(&query->labels, query->model->moves,
+                                              (ConditionList){0}, query->model->reachable));
+    return query->endless;
+}
+
+/* Where the bits that a diagram reads lie. */
+typedef struct {
+    size_t bits;
+    size_t top_session; /* 0 if it reads none above the bottom sessions */
+    bool spans_sessions;
+} Extent;
+
+static Extent extent_of(Query *query, Dd f)
+{
+    Arena *scratch = arena_new(query->arena);
+    DdBitList support = dd_support(query->kernel, scratch, f);
+    Extent extent = {.bits = support.count};
+    for (size_t i = 0; i < support.count; i++) {
+        size_t session = layout_session_of(query->layout, support.items[i]);
+        if (session <= BOTTOM_SESSIONS)
+            continue;
+        extent.spans_sessions |= extent.top_session != 0 && extent.top_session != session;
+        extent.top_session = session;
+    }
+    arena_free(scratch);
+    return extent;
+}
+
+DdBit query_borrow(Query *query, Dd near)
+{
+    Extent extent = extent_of(query, near);
+    return layout_borrow(query->layout, extent.spans_sessions ? 0 : extent.top_session);
+}
+
+static void add_rule(Query *query, DdBit bit, Dd relation)
+{
+    DdKernel *kernel = query->kernel;
+    Dd current = dd_keep(query->roots, dd_current(kernel, bit));
+    Dd idle = dd_keep(query->roots, dd_iff(kernel, current, dd_next(kernel, bit)));
+    LIST_PUSH(query->arena, &query->pending,
+              (Rule){{dd_keep(query->roots, relation), current}, idle});
+}
+
+void query_remember(Query *query, DdBit bit, Dd update)
+{
+    DdKernel *kernel = query->kernel;
+    add_rule(query, bit, dd_iff(kernel, dd_next(kernel, bit), update));
+    LIST_PUSH(query->arena, &query->pending_initial, dd_not(dd_current(kernel, bit)));
+}
+
+/* One session's condition may stay where it is if the formula has one for each: as many mirrors at
+ * the bottom would have to tell every combination of their values apart. */
+static bool is_local(Query *query, Dd set)
+{
+    enum { MOST_LOCAL_BITS = 48 };
+    Extent extent = extent_of(query, set);
+    return extent.bits <= MOST_LOCAL_BITS && !extent.spans_sessions &&
+           (extent.top_session == 0 || query->lists_sessions);
+}
+
+Dd query_localise(Query *query, Dd set)
+{
+    DdKernel *kernel = query->kernel;
+    if (query->moves->joint || is_local(query, set))
+        return set;
+    set = dd_restrict(kernel, set, query->states);
+    if (is_local(query, set))
+        return set;
+    size_t known = map_get_bytes(&query->shared, &set, sizeof set);
+    if (known != NONE)
+        return (Dd)known;
+    /* Moves leave a mirror free, and the invariant then picks its value. */
+    DdBit bit = layout_borrow(query->layout, 0);
+    Dd mirror = dd_current(kernel, bit);
+    add_rule(query, bit, DD_TRUE);
+    LIST_PUSH(query->arena, &query->pending_invariants,
+              dd_keep(query->roots, dd_iff(kernel, mirror, dd_keep(query->roots, set))));
+    map_put_bytes(query->arena, &query->shared, &set, sizeof set, mirror);
+    return mirror;
+}
