@@ -102,7 +102,7 @@ static Dd choose(DdKernel *kernel, Dd condition, Dd then, Dd otherwise)
     return cache_store(kernel, key, TAG_ITE, make_node(kernel, top, low, high));
 }
 
-static bool intersects(DdKernel *kernel, Dd f, Dd g)
+bool intersects(DdKernel *kernel, Dd f, Dd g)
 {
     Dd result = plain_conjunction(f, g);
     if (result != NO_DD)
@@ -240,8 +240,7 @@ static Dd run_and_all(DdKernel *kernel, const void *operands)
     Frame frame = {NULL, {DD_TRUE}};
     kernel->frames = &frame;
     for (size_t i = all->count; i-- > 0;) {
-        if (kernel->statistics.nodes > kernel->collect_above)
-            kernel_collect(kernel);
+        kernel_collect_if_due(kernel);
         frame.held[0] = conjoin(kernel, frame.held[0], sorted[i].item ^ all->complement);
     }
     kernel->frames = NULL;

@@ -16,16 +16,14 @@ static void reserve_handles(Arena *arena, Handles *handles, size_t count)
 
 static Dd push_handle(Arena *arena, Handles *handles, Dd f)
 {
-    if (!is_constant(f)) {
-        reserve_handles(arena, handles, handles->count + 1);
-        handles->items[handles->count++] = f;
-    }
+    reserve_handles(arena, handles, handles->count + 1);
+    handles->items[handles->count++] = f;
     return f;
 }
 
 Dd kernel_hold(DdKernel *kernel, Dd f)
 {
-    return push_handle(kernel->arena, &kernel->stack, f);
+    return is_constant(f) ? f : push_handle(kernel->arena, &kernel->stack, f);
 }
 
 DdMark dd_mark(const DdKernel *kernel)
@@ -128,7 +126,7 @@ static void free_unmarked(DdKernel *kernel)
     memset(kernel->marks, 0, marked_bytes);
     kernel->free_list = free_list;
     kernel->statistics = dd_statistics(kernel);
-    kernel->statistics.nodes = live;
+    kernel->statistics.nodes = kernel->live_nodes = live;
 }
 
 /* The next collection comes a little before the table fills, which leaves the operation that is
@@ -142,6 +140,10 @@ static void plan_next_collection(DdKernel *kernel)
     size_t room = kernel->capacity - live;
     bool futile = room < kernel->capacity / 16;
     kernel->collect_above = futile ? kernel->capacity : kernel->capacity - room / 8;
+    /* Only a collection can tell whether the live nodes have passed the threshold for sifting. */
+    size_t wait = kernel->sift_above > room / 4 ? kernel->sift_above : room / 4;
+    if (kernel->sift_above && live + wait < kernel->collect_above)
+        kernel->collect_above = live + wait;
 }
 
 void kernel_collect(DdKernel *kernel)

@@ -40,7 +40,7 @@ void dd_pick(const DdKernel *kernel, Dd f, bool *valuation)
     }
 }
 
-static Dd minterm(DdKernel *kernel, Dd cube, const bool *valuation)
+Dd minterm(DdKernel *kernel, Dd cube, const bool *valuation)
 {
     if (is_constant(cube))
         return cube;

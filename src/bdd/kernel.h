@@ -121,6 +121,7 @@ struct DdKernel {
     DdRoots *roots;
     Frame *frames;
     size_t collect_above;
+    size_t live_nodes; /* at the last collection */
 
     Memo moves;             /* events compiled and merged */
     Memo closures;          /* results of the latest sweep, at the tops of its groups */
@@ -190,6 +191,17 @@ ALWAYS_INLINE Dd make_node(DdKernel *kernel, Level level, Dd low, Dd high)
     return low == high ? low : table_node(kernel, level, low, high);
 }
 
+/* The index of an unused node, of which there must be one. */
+ALWAYS_INLINE uint32_t table_take_node(DdKernel *kernel)
+{
+    uint32_t index = kernel->free_list;
+    kernel->statistics.nodes++;
+    if (index == 0)
+        return (uint32_t)kernel->fresh++;
+    kernel->free_list = kernel->nodes[index].link;
+    return index;
+}
+
 /* Doubles the capacity, or returns false. It leaves the slots for table_rehash to fill. */
 bool table_try_grow(DdKernel *kernel);
 void table_rehash(DdKernel *kernel);
@@ -256,6 +268,13 @@ void mark_diagram(DdKernel *kernel, Dd f);
 Dd kernel_hold(DdKernel *kernel, Dd f);
 /* Frees what no handle, root or frame leads to, and grows the table if that leaves it crowded. */
 void kernel_collect(DdKernel *kernel);
+
+ALWAYS_INLINE void kernel_collect_if_due(DdKernel *kernel)
+{
+    if (kernel->statistics.nodes > kernel->collect_above)
+        kernel_collect(kernel);
+}
+
 /* Forgets every move and every remembered result. */
 void kernel_forget(DdKernel *kernel);
 
@@ -279,7 +298,8 @@ ALWAYS_INLINE Dd disjoin(DdKernel *kernel, Dd f, Dd g)
     return g == DD_FALSE ? f : dd_not(conjoin(kernel, dd_not(f), dd_not(g)));
 }
 
-Dd exists(DdKernel *kernel, Dd f, Dd cube);
+bool intersects(DdKernel *kernel, Dd f, Dd g);
+Dd minterm(DdKernel *kernel, Dd cube, const bool *valuation);
 
 /* An item with the level by which it is sorted. */
 typedef struct {
@@ -290,7 +310,7 @@ typedef struct {
 /* From the top down; items of one level keep their order. */
 void sort_by_level(DdKernel *kernel, Ranked *items, size_t count);
 
-/* Sifts, and raises the threshold for the next time (sift.c). */
-void kernel_sift(DdKernel *kernel);
+/* An operation without operands. If memory runs short it ends early, in a valid order. */
+Dd kernel_sift(DdKernel *kernel, const void *operands);
 
 #endif

@@ -45,11 +45,6 @@ static Dd product_of_nodes(DdKernel *kernel, Dd f, Dd g, Dd cube)
     return cache_store(kernel, key, TAG_AND_EXISTS, result);
 }
 
-Dd exists(DdKernel *kernel, Dd f, Dd cube)
-{
-    return product(kernel, f, DD_TRUE, cube);
-}
-
 /* Moves every variable to the given copy of its bit. */
 static Dd rename_copies(DdKernel *kernel, Dd f, Level copy)
 {

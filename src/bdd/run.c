@@ -34,21 +34,55 @@ static Stop try_attempt(DdKernel *kernel, Attempt *attempt)
     return stop;
 }
 
+/* Sifting is optional, so a lack of memory for it is no failure. */
+void dd_sift(DdKernel *kernel)
+{
+    Stop stop = try_attempt(kernel, &(Attempt){kernel, kernel_sift, NULL, DD_FALSE});
+    if (stop != STOP_NONE && stop != STOP_MEMORY)
+        budget_stop(kernel->budget, stop);
+    if (kernel->sift_above && kernel->sift_above < 2 * kernel->live_nodes)
+        kernel->sift_above = 2 * kernel->live_nodes;
+}
+
+void dd_sift_above(DdKernel *kernel, size_t threshold)
+{
+    kernel->sift_above = threshold;
+    if (threshold && threshold < kernel->collect_above)
+        kernel->collect_above = threshold;
+}
+
+static Stop try_without_swelling(DdKernel *kernel, Attempt *attempt)
+{
+    if (kernel->sift_above == 0)
+        return try_attempt(kernel, attempt);
+    if (kernel->live_nodes > kernel->sift_above)
+        dd_sift(kernel);
+    for (;;) {
+        kernel->swollen_at = kernel->statistics.nodes_made + kernel->sift_above;
+        if (kernel->next_check > kernel->swollen_at)
+            kernel->next_check = kernel->swollen_at;
+        Stop stop = try_attempt(kernel, attempt);
+        kernel->swollen_at = UINT64_MAX;
+        if (!kernel->swollen)
+            return stop;
+        kernel->sift_above *= 2;
+        dd_sift(kernel);
+    }
+}
+
 Dd kernel_run(DdKernel *kernel, Operation *operation, const void *operands)
 {
     Attempt attempt = {kernel, operation, operands, DD_FALSE};
-    if (kernel->statistics.nodes > kernel->collect_above)
-        kernel_collect(kernel);
-    for (bool has_made_room = false;;) {
-        Stop stop = try_attempt(kernel, &attempt);
-        if (stop == STOP_NONE)
-            return kernel_hold(kernel, attempt.result);
-        if (stop != STOP_MEMORY || has_made_room)
-            budget_stop(kernel->budget, stop);
+    kernel_collect_if_due(kernel);
+    Stop stop = try_without_swelling(kernel, &attempt);
+    if (stop == STOP_MEMORY) {
         memo_clear(kernel, &kernel->closures);
         kernel_collect(kernel);
-        has_made_room = true;
+        stop = try_without_swelling(kernel, &attempt);
     }
+    if (stop != STOP_NONE)
+        budget_stop(kernel->budget, stop);
+    return kernel_hold(kernel, attempt.result);
 }
 
 DdStatistics dd_statistics(const DdKernel *kernel)

@@ -62,8 +62,7 @@ static Dd close_under_group(const Sweep *sweep, Dd set, Dd within, const Group *
     Frame frame = {kernel->frames, {set, DD_FALSE}};
     kernel->frames = &frame;
     for (size_t i = 0, fruitless = 0; fruitless < count && set != within;) {
-        if (kernel->statistics.nodes > kernel->collect_above)
-            kernel_collect(kernel);
+        kernel_collect_if_due(kernel);
         set = disjoin(kernel, set, fire(sweep, set, moves[i], within, within, group + 1));
         if (set != frame.held[0]) {
             frame.held[0] = set;

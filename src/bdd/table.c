@@ -151,14 +151,9 @@ Dd table_node(DdKernel *kernel, Level level, Dd low, Dd high)
     }
     if (UNLIKELY(kernel->statistics.nodes_made >= kernel->next_check))
         return node_after_check(kernel, level, low, high);
-    uint32_t index = kernel->free_list;
-    if (index)
-        kernel->free_list = kernel->nodes[index].link;
-    else
-        index = (uint32_t)kernel->fresh++;
+    uint32_t index = table_take_node(kernel);
     kernel->nodes[index] = wanted;
     kernel->slots[slot] = print | index;
-    kernel->statistics.nodes++;
     kernel->statistics.nodes_made++;
     return index << 1 | complement;
 }
