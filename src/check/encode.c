@@ -7,6 +7,8 @@
 /* Shallower expressions are quicker to encode again than to look up. */
 enum { SHALLOWEST_REMEMBERED = 6 };
 
+enum { DEEPEST_COUNT_BY_CASES = 4 };
+
 typedef struct Binding {
     const struct Binding *outer;
     size_t binder;
@@ -27,6 +29,8 @@ typedef struct {
     Session self;
     const Binding *bindings;
     bool hooked;
+    const Expr *fixed_count; /* an EXPR_COUNT that is taken to be `count` */
+    size_t count;
     Memo memo;
 } Scope;
 
@@ -210,6 +214,8 @@ static Word compute_number(Scope *scope, const Expr *expr)
         return word_if(scope->kernel, condition_of(scope, expr->operands[0]), &then, &otherwise);
     }
     case EXPR_COUNT: {
+        if (expr == scope->fixed_count)
+            return word_constant((int64_t)scope->count);
         DdList parts = parts_of(scope, expr);
         return count_true(scope->kernel, parts.items, parts.count);
     }
@@ -281,6 +287,47 @@ static Dd comparison(Scope *scope, const Expr *expr)
     }
 }
 
+/* An EXPR_COUNT that a number is computed from by arithmetic alone, or NULL. */
+static const Expr *count_in(const Expr *number, unsigned depth)
+{
+    number = expr_meaning(number);
+    if (number->kind == EXPR_COUNT)
+        return number;
+    if (depth == 0 || number->kind < EXPR_ADD || number->kind > EXPR_GREATER_EQUAL ||
+        number->kind == EXPR_IF)
+        return NULL;
+    const Expr *found = count_in(number->operands[0], depth - 1);
+    return found ? found : count_in(number->operands[1], depth - 1);
+}
+
+/* Builds a comparison with a count from the bottom up, without the count's digits, which are far
+ * larger. After each session, given[k] is its value if k of the sessions above are counted. */
+static Dd comparison_by_cases(Scope *scope, const Expr *expr, const Expr *count)
+{
+    DdList parts = parts_of(scope, count);
+    Dd *given = ARENA_ARRAY(scratch_of(scope), Dd, parts.count + 1);
+    /* Outside first..end, one more counted session makes no difference. */
+    size_t first = NONE;
+    size_t end = 0;
+    for (size_t k = 0; k <= parts.count; k++) {
+        Scope inner = inner_scope(scope, scope->self, scope->bindings);
+        inner.hooked = scope->hooked;
+        inner.fixed_count = count;
+        inner.count = k;
+        given[k] = comparison(&inner, expr);
+        if (k > 0 && given[k] != given[k - 1]) {
+            first = first == NONE ? k - 1 : first;
+            end = k;
+        }
+    }
+    for (size_t session = 0; session < parts.count && first != NONE; session++) {
+        for (size_t k = first; k < end && k < parts.count - session; k++)
+            given[k] = dd_ite(scope->kernel, parts.items[session], given[k + 1], given[k]);
+        first -= first > 0;
+    }
+    return given[0];
+}
+
 static Dd connective(Scope *scope, const Expr *expr)
 {
     DdKernel *kernel = scope->kernel;
@@ -323,9 +370,11 @@ static Dd compute_condition(Scope *scope, const Expr *expr)
     case EXPR_IFF:
     case EXPR_IF:
         return connective(scope, expr);
-    default:
+    default: {
         assert(expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL);
-        return comparison(scope, expr);
+        const Expr *count = count_in(expr, DEEPEST_COUNT_BY_CASES);
+        return count ? comparison_by_cases(scope, expr, count) : comparison(scope, expr);
+    }
     }
 }
 

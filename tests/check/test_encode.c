@@ -72,7 +72,9 @@ static void compare_in_every_state(Maker *maker, const Expr *expr)
     bool *valuation = ARENA_ARRAY(arena, bool, dd_bit_count(kernel));
     while (untried != DD_FALSE) {
         dd_pick(kernel, untried, valuation);
-        size_t self = valuation[layout_mark(layout, MARK_FOCUS, 1)] ? 1 : 2;
+        size_t self = 1;
+        while (!valuation[layout_mark(layout, MARK_FOCUS, self)])
+            self++;
         int64_t expected = interpreter_value(arena, system, expr,
                                              layout_state(layout, arena, valuation), self, NULL);
         assert_int_equal(word_value(kernel, &word, valuation), expected);
@@ -85,11 +87,12 @@ static void encoded_numbers_equal_interpreted_ones(void **state)
 {
     Fixture *fixture = *state;
     for (uint64_t seed = 0; seed < 3000; seed++) {
-        Maker maker = {arena_new(fixture->arena), {.session_count = 2}, seed};
+        Maker maker = {arena_new(fixture->arena), {.session_count = 2 + seed % 2}, seed};
         maker.system.initial = expr_bool(true);
         add_variable(&maker, false, 11);
         add_variable(&maker, true, 4);
-        compare_in_every_state(&maker, random_number(&maker, 3));
+        compare_in_every_state(&maker,
+                               seed % 3 ? random_number(&maker, 3) : random_condition(&maker, 2));
         arena_free(maker.arena);
     }
 }
