@@ -2,15 +2,12 @@
 #ifndef TROTH_ISPL_ISPL_H
 #define TROTH_ISPL_ISPL_H
 
-#include "base/diagnostics.h"
-#include "system/requirement.h"
+#include "system/declarations.h"
 
 /* All zeroes reads the model alone. */
 typedef struct {
-    LIST(const Source *) files; /* .troth files */
-    StringList definitions;     /* "NAME=VALUE" */
-    StringList formulae;        /* further properties, in troth's grammar */
-    bool equal_enums_only;      /* enumerations compare only if they have the same values */
+    SpecInputs further;    /* properties and declarations in troth's own grammar */
+    bool equal_enums_only; /* enumerations compare only if they have the same values */
 } IsplInputs;
 
 typedef struct {
@@ -27,14 +24,23 @@ typedef struct {
     bool has_environment;
     /* The two checks, the file's formulae, and then the further properties. */
     RequirementList requirements;
-    StringList echoes; /* the file's formulae, as MCMAS prints them */
+    IndexList range_lines; /* by claim of `in-range`: which line of its Evolution, from 1 */
     LIST(IsplGroup) groups;
 } IsplModel;
 
-/* Whether the text starts as ISPL does. Reads only the first few tokens. */
+/* Whether the text starts as ISPL does. Reads only its first word. */
 bool ispl_recognise(const Source *source);
 
 const IsplModel *ispl_read(Arena *arena, Diagnostics *diagnostics, const Source *source,
                            const IsplInputs *inputs);
+
+/* The two halves of ispl_read, for a caller that tells errors of syntax from the others. */
+typedef struct IsplSyntax IsplSyntax;
+const IsplSyntax *ispl_parse(Arena *arena, Diagnostics *diagnostics, const Source *source);
+const IsplModel *ispl_translate(Arena *arena, Diagnostics *diagnostics, const IsplSyntax *syntax,
+                                const IsplInputs *inputs);
+
+/* The file's formulae as MCMAS prints them, with every grouping in parentheses. */
+StringList ispl_echoes(Arena *arena, const IsplSyntax *syntax);
 
 #endif
