@@ -3,19 +3,12 @@
 #include "check/formula.h"
 #include "logic/instances.h"
 
-/* The result outlives the query, so it must read none of the query's mirrors. */
 static Dd encode_part(Query *query, const Expr *part)
 {
-    DdKernel *kernel = query->kernel;
     size_t sessions = query->layout->system->session_count;
     Dd value = formula_value(
         query, expand_quantifiers(query->arena, part, sessions, &query->lists_sessions));
-    if (part->uses & USES_BRANCHING) {
-        query_settle(query);
-        value = dd_and_exists(kernel, value, query->states,
-                              dd_exists(kernel, query->bits, query->layout->state_bits));
-    }
-    return dd_keep(query->roots, value);
+    return dd_keep(query->roots, query_without_mirrors(query, value));
 }
 
 static void add_condition(Arena *arena, const Model *model, const Assumption *unfair,

@@ -44,4 +44,8 @@ typedef enum { WANT_VERDICT, WANT_COUNTEREXAMPLE, WANT_ANY_EVIDENCE } Want;
  * operators under a past one. */
 Answer checker_decide(Checker *checker, Arena *arena, const Claim *claim, Want want);
 
+/* A condition on variables that agrees with a state formula in every fair reachable state. The
+ * system must have one session, and the formula no past operator. */
+const Expr *checker_describe(Checker *checker, Arena *arena, const Expr *formula);
+
 #endif

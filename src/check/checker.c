@@ -1,6 +1,7 @@
 #include "check/check.h"
 
 #include "check/assumption.h"
+#include "check/describe.h"
 #include "check/evidence.h"
 #include "check/formula.h"
 #include "logic/instances.h"
@@ -128,6 +129,16 @@ bool checker_some_start_fair(Checker *checker)
     return checker->assumed == 0 ||
            dd_intersects(checker->model.layout->kernel, checker->model.initial,
                          fair_states_assumed(checker));
+}
+
+const Expr *checker_describe(Checker *checker, Arena *arena, const Expr *formula)
+{
+    const Assumption *assumption =
+        assumption_of(checker, &checker->premises.items[checker->assumed]);
+    Query *query =
+        query_new(fresh_work(checker), &checker->model, assumption, (Session){.number = 1});
+    Dd states = query_without_mirrors(query, formula_states(query, formula));
+    return describe_states(arena, query->layout, states, assumption->states);
 }
 
 /* A claim on its way to a verdict. Every kind is decided by looking for a run: one that refutes it

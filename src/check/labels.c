@@ -141,14 +141,6 @@ static void clear_other_labels(DdKernel *kernel, const Reading *reading, MoveCas
     result->unmarked = dd_restrict(kernel, result->unmarked, reading->all_false);
 }
 
-static bool has_a_tag(const Event *event, const Expr *step)
-{
-    for (size_t i = 0; i < event->tags.count; i++)
-        if (index_list_find(&step->ids, event->tags.items[i]) != NONE)
-            return true;
-    return false;
-}
-
 Dd labels_apply(Labels *labels, Dd condition, size_t event, size_t session)
 {
     Arena *scratch = arena_new(labels->arena);
@@ -156,7 +148,7 @@ Dd labels_apply(Labels *labels, Dd condition, size_t event, size_t session)
     MoveCase result = {NONE, DD_TRUE, condition, condition};
     for (size_t i = 0; event != NONE && i < reading.labels.count; i++) {
         const Label *label = &labels->list.items[reading.labels.items[i]];
-        if (has_a_tag(&labels->layout->system->events.items[event], label->step))
+        if (system_event_matches(&labels->layout->system->events.items[event], label->step))
             apply_label(labels, label, event, session, &result);
     }
     clear_other_labels(labels->layout->kernel, &reading, &result);

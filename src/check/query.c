@@ -144,3 +144,12 @@ Dd query_localise(Query *query, Dd set)
     map_put_bytes(query->arena, &query->shared, &set, sizeof set, mirror);
     return mirror;
 }
+
+Dd query_without_mirrors(Query *query, Dd set)
+{
+    query_settle(query);
+    if (query->moves == query->model->moves)
+        return set;
+    return dd_and_exists(query->kernel, set, query->states,
+                         dd_exists(query->kernel, query->bits, query->layout->state_bits));
+}

@@ -70,4 +70,7 @@ void query_remember(Query *query, DdBit bit, Dd update);
 /* `set` itself, or a bit that equals it if reading it would make every move depend on much. */
 Dd query_localise(Query *query, Dd set);
 
+/* The same set over the system's own bits. The query must have no history bits. */
+Dd query_without_mirrors(Query *query, Dd set);
+
 #endif

@@ -41,9 +41,7 @@ static bool step_matches(const Scope *scope, const Expr *expr)
     if (!scope->step || scope->step->event == NONE)
         return false;
     const Event *event = &scope->system->events.items[scope->step->event];
-    bool tagged = false;
-    for (size_t i = 0; i < event->tags.count; i++)
-        tagged |= index_list_find(&expr->ids, event->tags.items[i]) != NONE;
+    bool tagged = system_event_matches(event, expr);
     if (!tagged || !expr->per_session)
         return tagged;
     size_t session = session_of(scope, expr);

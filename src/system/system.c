@@ -64,6 +64,14 @@ const Expr *system_quantify(Arena *arena, const System *system, ExprKind kind, c
         arena, (Expr){.kind = kind, .id = binder, .high = last, .count = 1, .operands = &body});
 }
 
+bool system_event_matches(const Event *event, const Expr *step)
+{
+    for (size_t i = 0; i < event->tags.count; i++)
+        if (index_list_find(&step->ids, event->tags.items[i]) != NONE)
+            return true;
+    return false;
+}
+
 static unsigned uses_of(const Expr *expr)
 {
     return expr ? expr->uses : 0;

@@ -142,6 +142,9 @@ const Expr *system_self_expr(Arena *arena, const System *system);
 /* EXPR_FORALL, EXPR_EXISTS or EXPR_COUNT over the session `self` of `body`. */
 const Expr *system_quantify(Arena *arena, const System *system, ExprKind kind, const Expr *body);
 
+/* Whether the event has one of the tags that an EXPR_STEP asks for. */
+bool system_event_matches(const Event *event, const Expr *step);
+
 /* Whether renumbering the sessions maps the system onto itself. */
 bool system_is_symmetric(const System *system);
 
