@@ -138,7 +138,9 @@ typedef struct {
     /* Declarations from notes and comments whose first line is `troth`, without that line. */
     Label declarations;
     size_t drawn_actions; /* as the file's own tool would count them; inlining adds none */
-    bool is_bpmn;         /* nothing is guessed, a bar awaits every edge, and end events count */
+    /* The lanes are the legacy syntax's partitions: agents only if the declarations name one. */
+    bool lanes_are_boxes;
+    bool is_bpmn; /* nothing is guessed, a bar awaits every edge, and end events count */
 } Graph;
 typedef LIST(Graph) GraphList;
 

@@ -6,6 +6,8 @@
 #include "diagram/plantuml/links.h"
 #include "diagram/plantuml/statement.h"
 
+enum { MAX_NESTING = 10000 };
+
 static const struct {
     const char *opening;
     const char *closing;
@@ -178,7 +180,10 @@ static void switch_lane(Builder *builder)
 
 static Block *open_block(Builder *builder, BlockKind kind, size_t split, size_t head)
 {
-    reader_check_nesting(builder->reader, builder->blocks.count, builder->position);
+    if (builder->blocks.count >= MAX_NESTING)
+        diagnostics_fail(builder->reader->diagnostics, builder->position,
+                         "close the blocks that have ended",
+                         "blocks nest deeper than the limit of %d", MAX_NESTING);
     LIST_PUSH(builder->reader->scratch, &builder->blocks,
               (Block){.kind = kind,
                       .position = builder->position,
@@ -311,20 +316,13 @@ static Block *find_block(const Builder *builder, BlockKind kind, BlockKind other
     return NULL;
 }
 
-_Noreturn static void refuse_stray(Builder *builder, const char *opening)
-{
-    diagnostics_fail(builder->reader->diagnostics, builder->position,
-                     "remove the line, or open the block above it",
-                     "this line belongs to no open `%s`", opening);
-}
-
 /* The block that the statement continues or closes, which becomes the innermost. */
 static Block *enclosing(Builder *builder)
 {
     BlockKind kind = builder->statement.block;
     Block *block = find_block(builder, kind, kind);
     if (!block)
-        refuse_stray(builder, BLOCK_WORDS[kind].opening);
+        reader_refuse_stray(builder->reader, builder->position, BLOCK_WORDS[kind].opening);
     close_forgotten(builder, (size_t)(block - builder->blocks.items) + 1);
     return block;
 }
@@ -355,7 +353,7 @@ static void add_backward(Builder *builder)
 {
     Block *loop = find_block(builder, BLOCK_WHILE, BLOCK_REPEAT);
     if (!loop)
-        refuse_stray(builder, "repeat");
+        reader_refuse_stray(builder->reader, builder->position, "repeat");
     loop->backward_label = builder->statement.no;
     if (loop->backward == NONE) {
         loop->backward = new_node(builder, NODE_ACTION, builder->statement.text);

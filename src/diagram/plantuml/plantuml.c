@@ -2,7 +2,8 @@
 
 #include "diagram/plantuml/current.h"
 #include "diagram/plantuml/kind.h"
-#include "diagram/plantuml/lines.h"
+#include "diagram/plantuml/legacy.h"
+#include "diagram/plantuml/preprocess.h"
 
 #include <string.h>
 
@@ -16,8 +17,7 @@ static const char *choose_name(Arena *arena, const Section *section, const char 
         return span_copy(arena, name);
     if (title)
         return title;
-    const char *path = section->position.source->path;
-    const char *file = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *file = path_file_name(section->position.source->path).start;
     const char *dot = strrchr(file, '.');
     return dot && dot > file ? span_copy(arena, (Span){file, dot}) : file;
 }
@@ -44,6 +44,8 @@ static bool read_script(Reader *reader, const char **holds)
     Syntax syntax = plantuml_tell_syntax(*reader, holds);
     if (syntax == SYNTAX_CURRENT)
         plantuml_read_current(reader);
+    else if (syntax == SYNTAX_LEGACY)
+        plantuml_read_legacy(reader);
     return reader->graph.nodes.count > 0;
 }
 
@@ -52,38 +54,31 @@ GraphList plantuml_read(Arena *arena, Diagnostics *diagnostics, const Source *so
 {
     Arena *scratch = arena_new(arena);
     SectionList sections = plantuml_find_sections(scratch, diagnostics, source);
-    bool is_marked = sections.count > 0;
-    if (!is_marked)
-        LIST_PUSH(scratch, &sections, plantuml_whole_file(scratch, diagnostics, source));
+    Includer includer = {.arena = arena,
+                         .scratch = scratch,
+                         .diagnostics = diagnostics,
+                         .model = source,
+                         .options = options};
+    size_t allowance = PREPROCESS_MAX_BYTES;
     GraphList graphs = {0};
     *holds = NULL;
-    (void)options;
     for (size_t i = 0; i < sections.count; i++) {
         const Section *section = &sections.items[i];
         const char *other = plantuml_describe_tag(arena, section->tag);
         Script script = {.text.arena = scratch};
         Reader reader = {
             .arena = arena, .scratch = scratch, .diagnostics = diagnostics, .script = &script};
-        for (size_t j = 0; j < section->lines.count; j++) {
-            const Line *line = &section->lines.items[j];
-            if (line->is_declaration) {
-                LIST_PUSH(scratch, &script.declarations,
-                          (CommentLine){script.text.length,
-                                        {span_copy(scratch, line->text), line->position}});
-            } else if (*line->text.start != '!') {
-                script_add(&script, line->text, line->position, false);
-                script_end_line(&script);
-            }
-        }
+        if (!other)
+            plantuml_preprocess(&includer, section->lines, &allowance, &script);
         if (!other && read_script(&reader, &other)) {
             reader.graph.name = choose_name(arena, section, reader.graph.name);
             reader.graph.position = section->position;
             LIST_PUSH(arena, &graphs, reader.graph);
-        } else if (is_marked && !*holds) {
+        } else if (!*holds) {
             *holds = other;
         }
     }
-    if (is_marked && !*holds)
+    if (sections.count > 0 && !*holds)
         *holds = "PlantUML text that draws no activity";
     make_names_distinct(arena, scratch, graphs);
     arena_free(scratch);

@@ -51,19 +51,15 @@ const char *label_joined(Arena *arena, Label label)
 
 void reader_refuse_line(Reader *reader, const char *hint)
 {
-    if (reader->script->skipped_include)
-        hint = string_format(reader->scratch,
-                             "if this needs %s, which is never fetched, include a local copy",
-                             reader->script->skipped_include);
-    diagnostics_fail(reader->diagnostics, reader_position(reader, reader->at), hint,
+    diagnostics_fail(reader->diagnostics, reader_position(reader, reader->at),
+                     script_hint(reader->script, hint),
                      "this line is not part of PlantUML's activity diagram syntax");
 }
 
-void reader_check_nesting(Reader *reader, size_t depth, Position position)
+void reader_refuse_stray(Reader *reader, Position position, const char *opening)
 {
-    if (depth >= PLANTUML_MAX_NESTING)
-        diagnostics_fail(reader->diagnostics, position, "close the blocks that have ended",
-                         "blocks nest deeper than the limit of %d", PLANTUML_MAX_NESTING);
+    diagnostics_fail(reader->diagnostics, position, "remove the line, or open the block above it",
+                     "this line belongs to no open `%s`", opening);
 }
 
 /* Keeps the declarations of comments and notes in the order of writing. */

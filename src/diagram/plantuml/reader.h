@@ -4,8 +4,6 @@
 
 #include "diagram/plantuml/script.h"
 
-enum { PLANTUML_MAX_NESTING = 1000 };
-
 typedef struct {
     Arena *arena; /* the graph's */
     Arena *scratch;
@@ -36,7 +34,7 @@ const char *label_joined(Arena *arena, Label label);
 /* Refuses the line at `reader->at`. */
 _Noreturn void reader_refuse_line(Reader *reader, const char *hint);
 
-/* Refuses a block that would open inside `depth` others, if that is too deep. */
-void reader_check_nesting(Reader *reader, size_t depth, Position position);
+/* Refuses a line that continues or closes a block that is not open. */
+_Noreturn void reader_refuse_stray(Reader *reader, Position position, const char *opening);
 
 #endif

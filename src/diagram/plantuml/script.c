@@ -12,7 +12,7 @@ Position position_after(Position position, Span text)
     return position;
 }
 
-void script_add(Script *script, Span text, Position position, bool is_computed)
+static void add_to_line(Script *script, Span text, Position position, bool is_computed)
 {
     if (at_line_start(script)) {
         Span indent = {text.start, span_trim(text).start};
@@ -26,7 +26,7 @@ void script_add(Script *script, Span text, Position position, bool is_computed)
     text_add_span(&script->text, text);
 }
 
-void script_end_line(Script *script)
+static void end_line(Script *script)
 {
     if (at_line_start(script))
         return;
@@ -35,6 +35,32 @@ void script_end_line(Script *script)
     while (script->origins.items[script->origins.count - 1].offset >= text->length)
         script->origins.count--;
     text_add_char(text, '\n');
+}
+
+void script_add(Script *script, Span text, Position position, bool is_computed)
+{
+    for (const char *end; is_computed && (end = span_find(text, "\n")) != NULL;) {
+        add_to_line(script, (Span){text.start, end}, position, true);
+        end_line(script);
+        text.start = end + 1;
+    }
+    add_to_line(script, text, position, is_computed);
+}
+
+void script_add_declaration(Script *script, Span text, Position position)
+{
+    Arena *arena = script->text.arena;
+    LIST_PUSH(arena, &script->declarations,
+              (CommentLine){script->text.length, {span_copy(arena, text), position}});
+}
+
+const char *script_hint(const Script *script, const char *otherwise)
+{
+    if (!script->skipped_include)
+        return otherwise;
+    return string_format(script->text.arena,
+                         "if this needs %s, which is never fetched, include a local copy",
+                         script->skipped_include);
 }
 
 Position script_position(Script *script, const char *at)

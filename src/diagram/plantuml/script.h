@@ -23,14 +23,16 @@ typedef struct {
     Text text; /* trimmed lines, none blank, each with its line feed */
     LIST(Origin) origins;
     LIST(CommentLine) declarations;
-    /* The last include that was not fetched, which may be why a line cannot be read. */
-    const char *skipped_include;
-    Origin last_found; /* spares script_position a second walk along a long line */
+    const char *skipped_include; /* the last that was not fetched */
+    Origin last_found;           /* spares script_position a second walk along a long line */
 } Script;
 
-/* Adds to the current line. */
+/* Only computed text holds line feeds. */
 void script_add(Script *script, Span text, Position position, bool is_computed);
-void script_end_line(Script *script);
+void script_add_declaration(Script *script, Span text, Position position);
+
+/* The hint for a line that cannot be read: `otherwise`, unless a skipped include may be why. */
+const char *script_hint(const Script *script, const char *otherwise);
 
 Position script_position(Script *script, const char *at);
 

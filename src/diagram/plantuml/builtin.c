@@ -1,0 +1,259 @@
+/* The preprocessor's built-in functions. None reads the clock or the environment, so a file means
+ * the same wherever it is checked. */
+#include "diagram/plantuml/macro.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef Value Builtin(Preprocessor *preprocessor, ValueList arguments);
+
+static int64_t count_characters(Span text)
+{
+    return position_after((Position){0}, text).column;
+}
+
+static const char *skip_characters(const char *at, int64_t count)
+{
+    for (; *at && count > 0; count--)
+        for (at++; (*at & 0xc0) == 0x80;)
+            at++;
+    return at;
+}
+
+static int64_t integer(Value value)
+{
+    return strtoll(value.text, NULL, 10);
+}
+
+static Value length_of(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_number(preprocessor, count_characters(span_of(arguments.items[0].text)));
+}
+
+static Value size_of(Preprocessor *preprocessor, ValueList arguments)
+{
+    const json_t *json = arguments.items[0].json;
+    if (!json)
+        return length_of(preprocessor, arguments);
+    return value_number(preprocessor, (int64_t)(json_array_size(json) + json_object_size(json)));
+}
+
+static Value substring(Preprocessor *preprocessor, ValueList arguments)
+{
+    const char *start = skip_characters(arguments.items[0].text, integer(arguments.items[1]));
+    int64_t length = arguments.count > 2 ? integer(arguments.items[2]) : INT64_MAX;
+    return value_text(preprocessor, (Span){start, skip_characters(start, length)});
+}
+
+static Value position_of(Preprocessor *preprocessor, ValueList arguments)
+{
+    const char *text = arguments.items[0].text;
+    const char *found = strstr(text, arguments.items[1].text);
+    return value_number(preprocessor, found ? count_characters((Span){text, found}) : -1);
+}
+
+static Value change_case(Preprocessor *preprocessor, Value value, int (*change)(int))
+{
+    char *text = string_copy(preprocessor->arena, value.text);
+    for (char *at = text; *at; at++)
+        if (scan_is_ascii_word(*at))
+            *at = (char)change(*at);
+    return (Value){.text = text};
+}
+
+static Value upper_case(Preprocessor *preprocessor, ValueList arguments)
+{
+    return change_case(preprocessor, arguments.items[0], toupper);
+}
+
+static Value lower_case(Preprocessor *preprocessor, ValueList arguments)
+{
+    return change_case(preprocessor, arguments.items[0], tolower);
+}
+
+static Value as_text(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_text(preprocessor, span_of(arguments.items[0].text));
+}
+
+static Value as_number(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_number(preprocessor, integer(arguments.items[0]));
+}
+
+static Value as_truth(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_number(preprocessor, span_is(span_of(arguments.items[0].text), "true|1"));
+}
+
+static Value negation(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_number(preprocessor, !value_is_true(arguments.items[0]));
+}
+
+static Value modulo(Preprocessor *preprocessor, ValueList arguments)
+{
+    if (arguments.items[1].number == 0)
+        macro_fail(preprocessor, "test the divisor with `!if`", "this divides by zero");
+    return value_number(preprocessor,
+                        integer(arguments.items[0]) % llabs(arguments.items[1].number));
+}
+
+static Value character(Preprocessor *preprocessor, ValueList arguments)
+{
+    int64_t code = integer(arguments.items[0]);
+    const char *text = code >= ' ' && code < 0x7f
+                           ? string_format(preprocessor->arena, "%c", (int)code)
+                           : string_format(preprocessor->arena, "&#%lld;", (long long)code);
+    return (Value){.text = code == '\n' ? "\\n" : text};
+}
+
+static Value variable_exists(Preprocessor *preprocessor, ValueList arguments)
+{
+    Value value = macro_variable(preprocessor, span_of(arguments.items[0].text));
+    return value_number(preprocessor, value.text != NULL);
+}
+
+static Value function_exists(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_number(preprocessor, macro_exists(preprocessor, span_of(arguments.items[0].text)));
+}
+
+static Value file_exists(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_number(
+        preprocessor,
+        include_exists(preprocessor->includer, arguments.items[0].text, preprocessor->position));
+}
+
+static Value get_variable(Preprocessor *preprocessor, ValueList arguments)
+{
+    Value value = macro_variable(preprocessor, span_of(arguments.items[0].text));
+    return value.text ? value : (Value){.text = ""};
+}
+
+static Value set_variable(Preprocessor *preprocessor, ValueList arguments)
+{
+    macro_assign(preprocessor, &preprocessor->globals, span_of(arguments.items[0].text),
+                 arguments.items[1]);
+    return (Value){.text = ""};
+}
+
+static Value invoke(Preprocessor *preprocessor, ValueList arguments)
+{
+    return macro_apply(preprocessor, span_of(arguments.items[0].text),
+                       (ValueList){arguments.items + 1, arguments.count - 1, 0});
+}
+
+/* Each character of the second argument parts pieces, and empty pieces are dropped. */
+static Value split(Preprocessor *preprocessor, ValueList arguments)
+{
+    const char *separators = arguments.items[1].text;
+    json_t *pieces = json_array();
+    for (const char *at = arguments.items[0].text; *(at += strspn(at, separators));) {
+        size_t length = strcspn(at, separators);
+        json_array_append_new(pieces, json_stringn(at, length));
+        at += length;
+    }
+    return value_new_json(preprocessor, pieces);
+}
+
+static Value parse_json(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_new_json(preprocessor, json_loads(arguments.items[0].text, JSON_DECODE_ANY, NULL));
+}
+
+static Value load_json(Preprocessor *preprocessor, ValueList arguments)
+{
+    const Source *source =
+        include_load(preprocessor->includer, arguments.items[0].text, preprocessor->position);
+    macro_charge(preprocessor, source->length);
+    json_t *json = json_loads(source->text, JSON_DECODE_ANY, NULL);
+    if (!json)
+        macro_fail(preprocessor, "mend that file", "%s is not JSON", source->path);
+    return value_new_json(preprocessor, json);
+}
+
+static Value has_key(Preprocessor *preprocessor, ValueList arguments)
+{
+    return value_number(preprocessor,
+                        json_object_get(arguments.items[0].json, arguments.items[1].text) != NULL);
+}
+
+static Value file_name(Preprocessor *preprocessor, ValueList arguments)
+{
+    (void)arguments;
+    return value_text(preprocessor, path_file_name(preprocessor->includer->model->path));
+}
+
+/* Colours are only drawn, so any will do. */
+static const struct {
+    const char *names;
+    size_t least_arguments;
+    Builtin *compute;
+    Value constant;
+} BUILTINS[] = {
+    {"%strlen", 1, length_of, {0}},
+    {"%size", 1, size_of, {0}},
+    {"%substr", 2, substring, {0}},
+    {"%strpos", 2, position_of, {0}},
+    {"%upper", 1, upper_case, {0}},
+    {"%lower", 1, lower_case, {0}},
+    {"%string", 1, as_text, {0}},
+    {"%intval", 1, as_number, {0}},
+    {"%boolval", 1, as_truth, {0}},
+    {"%not", 1, negation, {0}},
+    {"%mod", 2, modulo, {0}},
+    {"%chr", 1, character, {0}},
+    {"%variable_exists", 1, variable_exists, {0}},
+    {"%function_exists", 1, function_exists, {0}},
+    {"%file_exists", 1, file_exists, {0}},
+    {"%get_variable_value", 1, get_variable, {0}},
+    {"%set_variable_value", 2, set_variable, {0}},
+    {"%invoke_procedure|%call_user_func", 1, invoke, {0}},
+    {"%splitstr", 2, split, {0}},
+    {"%str2json", 1, parse_json, {0}},
+    {"%load_json", 1, load_json, {0}},
+    {"%json_key_exists", 2, has_key, {0}},
+    {"%filename", 0, file_name, {0}},
+    {"%true|%is_light", 0, NULL, {"1", true, 1, NULL}},
+    {"%false|%is_dark|%feature|%now", 0, NULL, {"0", true, 0, NULL}},
+    {"%n|%newline|%left_align|%right_align", 0, NULL, {.text = "\\n"}},
+    {"%breakline", 0, NULL, {.text = "\n"}},
+    {"%tab", 0, NULL, {.text = "\t"}},
+    {"%dollar", 0, NULL, {.text = "$"}},
+    {"%percent", 0, NULL, {.text = "%"}},
+    {"%backslash", 0, NULL, {.text = "\\\\"}},
+    {"%dirpath", 0, NULL, {.text = "."}},
+    {"%date|%filedate|%version|%getenv", 0, NULL, {.text = ""}},
+    {"%darken|%lighten|%hsl_color|%reverse_color|%reverse_hsluv_color",
+     0,
+     NULL,
+     {.text = "#888888"}},
+};
+
+static size_t find_builtin(Span name)
+{
+    for (size_t i = 0; *name.start == '%' && i < COUNT_OF(BUILTINS); i++)
+        if (span_is(name, BUILTINS[i].names))
+            return i;
+    return NONE;
+}
+
+bool builtin_exists(Span name)
+{
+    return find_builtin(name) != NONE;
+}
+
+Value builtin_apply(Preprocessor *preprocessor, Span name, ValueList arguments)
+{
+    size_t index = find_builtin(name);
+    if (arguments.count < BUILTINS[index].least_arguments)
+        macro_fail(preprocessor, "add the missing arguments", "%s takes at least %zu",
+                   span_copy(preprocessor->arena, name), BUILTINS[index].least_arguments);
+    for (size_t i = 0; i < arguments.count; i++)
+        macro_charge(preprocessor, strlen(arguments.items[i].text));
+    return BUILTINS[index].compute ? BUILTINS[index].compute(preprocessor, arguments)
+                                   : BUILTINS[index].constant;
+}
