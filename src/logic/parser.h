@@ -26,6 +26,7 @@ struct Syntax {
     const Token *owner;  /* may be NULL */
     const Syntax *index; /* may be NULL */
     bool is_call;
+    bool is_enclosed; /* in parentheses, which lie outside `first` and `end` */
     LIST(const Syntax *) operands;
     unsigned depth;
     const Token *first;
@@ -37,6 +38,7 @@ typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     const Token *next;
+    bool is_timeless; /* no temporal operator is expected, so `X+Y` is a sum */
     unsigned depth;
 } Parser;
 
@@ -53,6 +55,9 @@ void parser_expect_end(Parser *parser);
 /* A word or a quoted name. `what` completes "expected ...". */
 const Token *parser_name(Parser *parser, const char *what, const char *hint);
 _Noreturn void parser_fail_expecting(const Parser *parser, const char *what, const char *hint);
+
+/* Whether it is a word such as `AG`, which is an operator in front of an operand. */
+bool token_is_operator_letters(const Token *token);
 
 /* Whether it is a name with no owner, index or arguments. */
 bool syntax_is_plain_name(const Syntax *syntax);

@@ -27,14 +27,19 @@ typedef struct {
     /* Appends what a misspelt name may have meant, as a user would write it. */
     void (*list_names)(void *context, Scope *scope, StringList *names);
     bool has_strategies; /* whether `<group> F p` means anything */
+    /* A hint for a name that means nothing where it stands, or NULL. May itself be NULL. */
+    const char *(*advise)(void *context, Scope *scope, const Syntax *name);
 } Vocabulary;
 
+/* A formula that is declared under a name and used elsewhere. Start one with its first fields. */
 typedef struct {
     const Token *name;
     const Syntax *body;
     bool is_constant;
+
     bool is_expanding;
-    const Expr *value; /* of a constant, once it is known */
+    Term known;
+    size_t node_count;
 } Definition;
 
 /* Start one with its first three fields, and the rest zero. */
@@ -65,11 +70,12 @@ const Expr *scope_formula(Scope *scope, const Syntax *syntax);
 /* A value of the same type as `like`, for comparing with it or assigning to it. A value of another
  * enumeration is matched by name, and is -1 where `like` has no such name. */
 const Expr *scope_value_like(Scope *scope, const Syntax *syntax, Term like);
+/* An EXPR_CONSTANT: a number, or true or false. */
+const Expr *scope_constant(Scope *scope, const Syntax *syntax);
 int64_t scope_constant_number(Scope *scope, const Syntax *syntax);
 
-/* A formula that was declared elsewhere as `name`, and so sees no enclosing quantifier's variable.
- * `*is_expanding` starts false, and catches a declaration that depends on itself. */
-Term scope_expand(Scope *scope, const Token *name, const Syntax *body, bool *is_expanding);
+/* The meaning of a definition's body, which sees no enclosing quantifier's variable. */
+Term scope_expand(Scope *scope, Definition *definition);
 
 /* The session that an index names. */
 const Expr *scope_session(Scope *scope, const Syntax *index);
@@ -79,8 +85,14 @@ const Expr *scope_in_session(Scope *scope, const Expr *expr, const Syntax *index
 /* `A formula` or `E formula`, over the range of paths that its shape calls for. */
 const Expr *scope_quantify_paths(Scope *scope, ExprKind kind, const Expr *formula);
 
+/* Refuses a term, written as `syntax`, that has another type. */
+const Expr *scope_require_type(const Scope *scope, const Syntax *syntax, Term term, Type type);
+/* Refuses a name that is one of the logic's own words. */
+void scope_require_unreserved(const Scope *scope, const Token *name);
+
 /* Refuses a name that is not a known `what`, with the nearest of `candidates` as the hint. */
 _Noreturn void scope_fail_unknown(const Scope *scope, const Token *name, const char *what,
                                   StringList candidates, const char *other_hint);
+_Noreturn void scope_fail_repeated(const Scope *scope, const Token *name, const Token *earlier);
 
 #endif

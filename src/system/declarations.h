@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* of a property */
+    const char *text;
     Position position;
     const Syntax *formula;
 } Stated;

@@ -1,0 +1,58 @@
+#include "logic/operators.h"
+
+#include "base/text.h"
+
+/* An operator's first spelling is the one that is printed. */
+static const Operator OPERATORS[] = {
+    {EXPR_FORALL, "forall", LEVEL_QUANTIFIER, GROUPS_RIGHT},
+    {EXPR_EXISTS, "exists", LEVEL_QUANTIFIER, GROUPS_RIGHT},
+    {EXPR_IFF, "<->", LEVEL_IFF, GROUPS_LEFT},
+    {EXPR_IMPLIES, "->", LEVEL_IMPLIES, GROUPS_RIGHT},
+    {EXPR_SO, "so", LEVEL_SO, GROUPS_RIGHT},
+    {EXPR_OR, "or", LEVEL_OR, GROUPS_FLAT},
+    {EXPR_AND, "and", LEVEL_AND, GROUPS_FLAT},
+    {EXPR_UNTIL, "U", LEVEL_UNTIL, GROUPS_RIGHT},
+    {EXPR_WEAK_UNTIL, "W", LEVEL_UNTIL, GROUPS_RIGHT},
+    {EXPR_SINCE, "U-", LEVEL_UNTIL, GROUPS_RIGHT},
+    {EXPR_NOT, "not", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_ALL_PATHS, "A", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_SOME_PATH, "E", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_NEXT, "X", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_EVENTUALLY, "F", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_ALWAYS, "G", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_PREVIOUSLY, "X-", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_ONCE, "F-", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_SO_FAR, "G-", LEVEL_PREFIX, GROUPS_RIGHT},
+    {EXPR_EQUAL, "=", LEVEL_COMPARISON, GROUPS_NEVER},
+    {EXPR_NOT_EQUAL, "!=", LEVEL_COMPARISON, GROUPS_NEVER},
+    {EXPR_LESS, "<", LEVEL_COMPARISON, GROUPS_NEVER},
+    {EXPR_LESS_EQUAL, "<=", LEVEL_COMPARISON, GROUPS_NEVER},
+    {EXPR_GREATER, ">", LEVEL_COMPARISON, GROUPS_NEVER},
+    {EXPR_GREATER_EQUAL, ">=", LEVEL_COMPARISON, GROUPS_NEVER},
+    {EXPR_ADD, "+", LEVEL_SUM, GROUPS_LEFT},
+    {EXPR_SUBTRACT, "-", LEVEL_SUM, GROUPS_LEFT},
+    {EXPR_MULTIPLY, "*", LEVEL_PRODUCT, GROUPS_LEFT},
+    {EXPR_DIVIDE, "/", LEVEL_PRODUCT, GROUPS_LEFT},
+    {EXPR_REMAINDER, "%", LEVEL_PRODUCT, GROUPS_LEFT},
+    {EXPR_COUNT, "count", LEVEL_ATOM, GROUPS_NEVER},
+    {EXPR_EVERYONE_KNOWS, "GK", LEVEL_ATOM, GROUPS_NEVER},
+    {EXPR_EVERYONE_KNOWS, "K", LEVEL_ATOM, GROUPS_NEVER},
+    {EXPR_DISTRIBUTED_KNOWLEDGE, "DK", LEVEL_ATOM, GROUPS_NEVER},
+    {EXPR_COMMON_KNOWLEDGE, "GCK", LEVEL_ATOM, GROUPS_NEVER},
+};
+
+const Operator *operator_spelt(const char *text)
+{
+    for (size_t i = 0; i < COUNT_OF(OPERATORS); i++)
+        if (*text == *OPERATORS[i].text && string_equal(OPERATORS[i].text, text))
+            return &OPERATORS[i];
+    return NULL;
+}
+
+const Operator *operator_of(ExprKind kind)
+{
+    for (size_t i = 0; i < COUNT_OF(OPERATORS); i++)
+        if (OPERATORS[i].kind == kind)
+            return &OPERATORS[i];
+    return NULL;
+}
