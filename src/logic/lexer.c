@@ -181,6 +181,16 @@ bool token_is_comparison(const Token *token)
            token_is(token, "<=") || token_is(token, ">") || token_is(token, ">=");
 }
 
+bool token_is_reserved(const Token *token)
+{
+    static const char *const RESERVED[] = {"true", "false", "self",   "not",    "and",
+                                           "or",   "so",    "forall", "exists", "else"};
+    for (size_t i = 0; i < COUNT_OF(RESERVED); i++)
+        if (token_is(token, RESERVED[i]))
+            return true;
+    return false;
+}
+
 Position token_end(const Token *token)
 {
     return advanced(token->position, token->text, strlen(token->text));

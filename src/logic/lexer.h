@@ -36,6 +36,8 @@ void lexer_finish(Arena *arena, TokenList *tokens, Position position);
 bool token_is(const Token *token, const char *value);
 bool token_is_name(const Token *token);
 bool token_is_comparison(const Token *token);
+/* Whether it is a word that nothing may be named. */
+bool token_is_reserved(const Token *token);
 
 /* Where the character after the token stands. */
 Position token_end(const Token *token);

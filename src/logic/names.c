@@ -7,12 +7,15 @@
 
 void scope_require_unreserved(const Scope *scope, const Token *name)
 {
-    static const char *const RESERVED[] = {"true", "false", "self",   "not",    "and",
-                                           "or",   "so",    "forall", "exists", "else"};
-    for (size_t i = 0; i < COUNT_OF(RESERVED); i++)
-        if (token_is(name, RESERVED[i]))
-            diagnostics_fail(scope->diagnostics, name->position, "choose another name",
-                             "`%s` is a word of the language", name->text);
+    if (token_is_reserved(name))
+        diagnostics_fail(scope->diagnostics, name->position, "choose another name",
+                         "`%s` is a word of the language", name->text);
+}
+
+void scope_recover(Scope *scope)
+{
+    scope->bindings = NULL;
+    scope->depth = 0;
 }
 
 Definition *scope_find(const Scope *scope, const char *name)
@@ -118,17 +121,20 @@ static StringList known_names(Scope *scope)
 void names_fail_unknown(Scope *scope, const Syntax *name)
 {
     const Vocabulary *vocabulary = &scope->vocabulary;
-    const char *hint = vocabulary->advise ? vocabulary->advise(vocabulary->context, scope, name) : NULL;
+    const char *hint =
+        vocabulary->advise ? vocabulary->advise(vocabulary->context, scope, name) : NULL;
     if (!hint && token_is_operator_letters(name->name))
         hint = "as an operator it needs a formula after it, and is not for guards or constants";
     if (!hint && name->owner) {
-        const char *full = string_format(scope->arena, "%s.%s", name->owner->text, name->name->text);
+        const char *full =
+            string_format(scope->arena, "%s.%s", name->owner->text, name->name->text);
         StringList names = known_names(scope);
         hint = "check the agent's name and the variable's";
         for (size_t i = 0; i < names.count; i++)
             if (string_one_edit_apart(names.items[i], full))
                 hint = string_format(scope->arena, "did you mean `%s`?", names.items[i]);
-        diagnostics_fail(scope->diagnostics, name->first->position, hint, "unknown name `%s`", full);
+        diagnostics_fail(scope->diagnostics, name->first->position, hint, "unknown name `%s`",
+                         full);
     }
     scope_fail_unknown(scope, name->name, "name", hint ? (StringList){0} : known_names(scope),
                        hint ? hint : "declare it, or check its spelling against the model");
@@ -175,7 +181,8 @@ const Expr *scope_in_session(Scope *scope, const Expr *expr, const Syntax *index
     const Expr *bound = session_number(scope, EXPR_BOUND, scope->binder_count++);
     const Expr *body = expr_binary(arena, EXPR_AND, expr_binary(arena, EXPR_EQUAL, bound, session),
                                    expr_in_session(arena, expr, bound));
-    return expr_make(arena, (Expr){.kind = EXPR_EXISTS, .id = bound->id, .count = 1, .operands = &body});
+    return expr_make(arena,
+                     (Expr){.kind = EXPR_EXISTS, .id = bound->id, .count = 1, .operands = &body});
 }
 
 static ExprList find_agents(Scope *scope, const Token *name)
@@ -191,9 +198,10 @@ void names_require_community(Scope *scope, const Token *agent)
 {
     ExprList agents = find_agents(scope, agent);
     if (agents.count != 1 || !agents.items[0]->per_session)
-        diagnostics_fail(scope->diagnostics, agent->position,
-                         string_format(scope->arena, "in a diagram, declare `agent %s[N]`", agent->text),
-                         "`%s` is not a replicated agent", agent->text);
+        diagnostics_fail(
+            scope->diagnostics, agent->position,
+            string_format(scope->arena, "in a diagram, declare `agent %s[N]`", agent->text),
+            "`%s` is not a replicated agent", agent->text);
 }
 
 static void add_agents(Scope *scope, const Syntax *member, bool means_all, ExprList *agents)
@@ -254,8 +262,8 @@ static const Expr *knowledge(Scope *scope, ExprKind kind, const Syntax *call)
                          string_format(scope->arena, "as in `%s(Slave, p)`", call->name->text),
                          "`%s` takes who knows, and a formula", call->name->text);
     const Expr *formula = scope_formula(scope, call->operands.items[count]);
-    const Expr *result =
-        apply_to_agents(scope, kind, formula, call->operands.items, count, !is_single && count == 1);
+    const Expr *result = apply_to_agents(scope, kind, formula, call->operands.items, count,
+                                         !is_single && count == 1);
     if (is_single && result->count != 2)
         diagnostics_fail(scope->diagnostics, call->first->position,
                          "for a group, write `GK`, `DK` or `GCK`", "`K` takes one agent");

@@ -94,8 +94,9 @@ static void expect_closing(Parser *parser, const char *closing, const Token *ope
 {
     if (parser_accept(parser, closing))
         return;
-    const char *hint = string_format(parser->arena, "close the `%s` that opens at %u:%u",
-                                     opening->text, opening->position.line, opening->position.column);
+    const char *hint =
+        string_format(parser->arena, "close the `%s` that opens at %u:%u", opening->text,
+                      opening->position.line, opening->position.column);
     parser_expect(parser, closing, hint_after_operand(parser, hint));
 }
 
@@ -264,7 +265,7 @@ static void parse_arguments(Parser *parser, Syntax *call)
     expect_closing(parser, ")", opening);
 }
 
-static const Syntax *parse_name(Parser *parser)
+const Syntax *parser_name_with_index(Parser *parser)
 {
     Syntax *syntax = start(parser, SYNTAX_NAME, parser->next);
     syntax->name = parser_name(parser, "a name", "a name that is not one word needs quotes");
@@ -291,7 +292,8 @@ static const Syntax *parse_group(Parser *parser, const char *closing)
     Syntax *group = start(parser, SYNTAX_GROUP, opening);
     do {
         bool is_nested = token_is(parser->next, "{") && token_is(opening, "<");
-        add_operand(parser, group, is_nested ? parse_group(parser, "}") : parse_name(parser));
+        add_operand(parser, group,
+                    is_nested ? parse_group(parser, "}") : parser_name_with_index(parser));
     } while (parser_accept(parser, ","));
     expect_closing(parser, closing, opening);
     group->end = parser->next;
@@ -384,7 +386,7 @@ static const Syntax *parse_operand(Parser *parser)
         parser_fail_expecting(parser, "a value or a formula",
                               token_is(token, ">") ? "implication is `->`, and at least is `>=`"
                                                    : "an operator lacks its operand");
-    return parse_name(parser);
+    return parser_name_with_index(parser);
 }
 
 /* The operator between two operands, if one stands here, and how many tokens spell it. */
@@ -408,11 +410,12 @@ static const Syntax *parse_level(Parser *parser, Level level)
     const Syntax *left = parse_operand(parser);
     Syntax *chain = NULL;
     size_t length;
-    for (const Operator *infix; (infix = infix_at(parser->next, &length)) && infix->level >= level;) {
+    for (const Operator *infix;
+         (infix = infix_at(parser->next, &length)) && infix->level >= level;) {
         if (chain && infix->grouping == GROUPS_NEVER &&
             operator_of(chain->operation)->level == infix->level)
-            diagnostics_fail(parser->diagnostics, parser->next->position,
-                             "write `a < b and b < c`", "comparisons cannot be chained");
+            diagnostics_fail(parser->diagnostics, parser->next->position, "write `a < b and b < c`",
+                             "comparisons cannot be chained");
         parser->next += length;
         const Syntax *right = parse_level(
             parser, infix->grouping == GROUPS_RIGHT ? infix->level : (Level)(infix->level + 1));

@@ -47,6 +47,9 @@ const Syntax *parser_formula(Parser *parser);
 /* The same, but it stops in front of a comparison or anything that binds less tightly. */
 const Syntax *parser_sum(Parser *parser);
 
+/* Just a SYNTAX_NAME. */
+const Syntax *parser_name_with_index(Parser *parser);
+
 /* Whether the tokens, or the declaration that is being read, end here. */
 bool parser_at_end(const Parser *parser);
 bool parser_accept(Parser *parser, const char *value);

@@ -36,8 +36,9 @@ static void print_list(Text *text, const Expr *expr, size_t first, const char *o
 
 static void print_knowledge(Text *text, const Expr *expr)
 {
-    bool is_single = expr->kind == EXPR_EVERYONE_KNOWS && expr->count == 2 &&
-                     !(expr->operands[1]->count && expr_is_constant(expr->operands[1]->operands[0], 0));
+    bool is_single =
+        expr->kind == EXPR_EVERYONE_KNOWS && expr->count == 2 &&
+        !(expr->operands[1]->count && expr_is_constant(expr->operands[1]->operands[0], 0));
     text_add(text, is_single ? "K" : operator_of(expr->kind)->text);
     print_list(text, expr, 1, is_single ? "(" : "({", is_single ? ", " : "}, ");
     print(text, expr->operands[0], LEVEL_QUANTIFIER);
@@ -84,11 +85,16 @@ static void print_infix(Text *text, const Expr *expr, const Operator *operation)
 static void print_unnamed(Text *text, const Expr *expr)
 {
     static const char *const WORDS[EXPR_WRITTEN + 1] = {
-        [EXPR_VARIABLE] = "variable", [EXPR_PREDICATE] = "predicate",
-        [EXPR_BOUND] = "session",     [EXPR_CHOSEN] = "choice",
-        [EXPR_AGENT] = "agent",       [EXPR_SELF] = "self",
-        [EXPR_STUCK] = "stuck",       [EXPR_STEP] = "step",
-        [EXPR_IF] = "if",             [EXPR_EVERYWHERE] = "everywhere",
+        [EXPR_VARIABLE] = "variable",
+        [EXPR_PREDICATE] = "predicate",
+        [EXPR_BOUND] = "session",
+        [EXPR_CHOSEN] = "choice",
+        [EXPR_AGENT] = "agent",
+        [EXPR_SELF] = "self",
+        [EXPR_STUCK] = "stuck",
+        [EXPR_STEP] = "step",
+        [EXPR_IF] = "if",
+        [EXPR_EVERYWHERE] = "everywhere",
         [EXPR_WRITTEN] = "",
     };
     ExprKind kind = expr->kind;

@@ -64,6 +64,9 @@ Definition *scope_find(const Scope *scope, const char *name);
 /* Reads every constant and define, so that a fault is found even in one that nothing uses. */
 void scope_check_definitions(Scope *scope);
 
+/* Makes a scope usable again after it has refused a formula, if its definitions are sound. */
+void scope_recover(Scope *scope);
+
 Term scope_term(Scope *scope, const Syntax *syntax);
 /* Something true or false. */
 const Expr *scope_formula(Scope *scope, const Syntax *syntax);
@@ -87,6 +90,8 @@ const Expr *scope_quantify_paths(Scope *scope, ExprKind kind, const Expr *formul
 
 /* Refuses a term, written as `syntax`, that has another type. */
 const Expr *scope_require_type(const Scope *scope, const Syntax *syntax, Term term, Type type);
+/* Refuses `syntax` if what it stands for is too deep or too large. */
+void scope_require_depth(const Scope *scope, const Syntax *syntax, size_t depth);
 /* Refuses a name that is one of the logic's own words. */
 void scope_require_unreserved(const Scope *scope, const Token *name);
 

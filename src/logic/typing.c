@@ -145,9 +145,10 @@ static const Expr *equality(Scope *scope, const Syntax *syntax)
     const Expr *same = expr_binary(scope->arena, EXPR_IFF, values[0], values[1]);
     if (syntax->operation == EXPR_NOT_EQUAL)
         same = expr_unary(scope->arena, EXPR_NOT, same);
-    return same->uses & USES_MODALITY ? same
-                                      : expr_written(scope->arena, syntax_text(scope->arena, syntax),
-                                                     syntax->first->position, same);
+    return same->uses & USES_MODALITY
+               ? same
+               : expr_written(scope->arena, syntax_text(scope->arena, syntax),
+                              syntax->first->position, same);
 }
 
 static const Expr *arithmetic(Scope *scope, const Syntax *syntax)
@@ -279,7 +280,7 @@ static Term unchecked_term(Scope *scope, const Syntax *syntax)
     return term;
 }
 
-static void require_size(const Scope *scope, const Syntax *syntax, size_t depth)
+void scope_require_depth(const Scope *scope, const Syntax *syntax, size_t depth)
 {
     if (depth > DEEPEST_TERM || scope->node_count > SCOPE_MAX_NODES)
         diagnostics_fail(scope->diagnostics, syntax->first->position,
@@ -292,10 +293,10 @@ Term scope_term(Scope *scope, const Syntax *syntax)
 {
     budget_poll(arena_budget(scope->arena));
     scope->node_count = scope->depth ? scope->node_count + 1 : 1;
-    require_size(scope, syntax, ++scope->depth);
+    scope_require_depth(scope, syntax, ++scope->depth);
     Term term = unchecked_term(scope, syntax);
     scope->depth--;
-    require_size(scope, syntax, term.expr->depth);
+    scope_require_depth(scope, syntax, term.expr->depth);
     if (term.expr->low <= -EXPR_MAX_MAGNITUDE || term.expr->high >= EXPR_MAX_MAGNITUDE)
         diagnostics_fail(scope->diagnostics, syntax->first->position,
                          "numbers must stay below 2^62 in size", "`%s` can be too large",

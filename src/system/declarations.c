@@ -87,18 +87,15 @@ static const char *read_property_name(Declarations *declarations, Parser *parser
     return name.value;
 }
 
-/* One with no name is called by its text. */
-static void read_property(Declarations *declarations, Parser *parser)
+static void read_property(Declarations *declarations, Parser *parser, const char *default_name)
 {
-    Stated property = {.position = parser->next->position};
+    Stated property = {.name = default_name, .position = parser->next->position};
     const Token *colon = colon_after_name(parser->next);
     if (colon)
         property.name = read_property_name(declarations, parser, colon);
     const Token *first = parser->next;
     property.formula = parser_formula(parser);
     property.text = tokens_text(parser->arena, first, parser->next);
-    if (!colon)
-        property.name = property.text;
     LIST_PUSH(parser->arena, &declarations->properties, property);
 }
 
@@ -109,7 +106,7 @@ static void read_named_property(Declarations *declarations, Parser *parser)
         parser_name(parser, "the property's name", hint);
         parser_expect(parser, ":", hint);
     }
-    read_property(declarations, parser);
+    read_property(declarations, parser, NULL);
 }
 
 static void read_condition(Declarations *declarations, Parser *parser, const Token *keyword)
@@ -183,6 +180,16 @@ static void override_constant(Scope *scope, const char *text)
     parser_expect_end(&parser);
 }
 
+/* "p1", with primes if a declared property is called that. */
+static const char *unused_name(const Declarations *declarations, size_t number)
+{
+    Arena *arena = declarations->scope->arena;
+    const char *name = string_format(arena, "p%zu", number);
+    while (map_get(&declarations->property_by_name, name) != NONE)
+        name = string_format(arena, "%s'", name);
+    return name;
+}
+
 void declarations_read(Declarations *declarations, const SpecInputs *inputs)
 {
     Scope *scope = declarations->scope;
@@ -192,7 +199,7 @@ void declarations_read(Declarations *declarations, const SpecInputs *inputs)
         override_constant(scope, inputs->definitions.items[i]);
     for (size_t i = 0; i < inputs->formulae.count; i++) {
         Parser parser = parser_of_argument(scope, "-p", inputs->formulae.items[i]);
-        read_property(declarations, &parser);
+        read_property(declarations, &parser, unused_name(declarations, i + 1));
         parser_accept(&parser, ";");
         parser_expect_end(&parser);
     }
@@ -226,7 +233,9 @@ void declarations_resolve(const Declarations *declarations, FairnessList *fairne
     Scope *scope = declarations->scope;
     scope_check_definitions(scope);
     for (size_t i = 0; i < declarations->conditions.count; i++)
-        LIST_PUSH(scope->arena, fairness, resolve_condition(scope, &declarations->conditions.items[i]));
+        LIST_PUSH(scope->arena, fairness,
+                  resolve_condition(scope, &declarations->conditions.items[i]));
     for (size_t i = 0; i < declarations->properties.count; i++)
-        LIST_PUSH(scope->arena, properties, resolve_property(scope, &declarations->properties.items[i]));
+        LIST_PUSH(scope->arena, properties,
+                  resolve_property(scope, &declarations->properties.items[i]));
 }
