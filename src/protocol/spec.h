@@ -69,7 +69,6 @@ typedef struct {
     bool fair_choices;
     Requirement commitments_well_used;
     Requirement commitments_kept;
-    Requirement commitments_bind; /* advice: one that never binds is kept vacuously */
     RequirementList properties;
     LIST(Reading) readings;
 } Spec;
