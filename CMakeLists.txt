@@ -27,15 +27,18 @@ set(TROTH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-proto
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET gmp jansson libxml-2.0)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET gmp jansson)
+# libxml2 is loaded when a file needs it, so only its headers are used here.
+pkg_check_modules(LIBXML REQUIRED libxml-2.0)
 
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(troth_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(troth_core PUBLIC include PRIVATE src)
+target_include_directories(troth_core SYSTEM PRIVATE ${LIBXML_INCLUDE_DIRS})
 target_compile_definitions(troth_core PRIVATE TROTH_VERSION="${PROJECT_VERSION}")
 target_compile_options(troth_core PRIVATE ${TROTH_WARNINGS})
-target_link_libraries(troth_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
+target_link_libraries(troth_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # The command line is not given src/ to include from: it is a client of the public header.
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
