@@ -29,7 +29,7 @@ static void tally_require_variety(const Tally *tally)
     assert_true(tally->fails * 4 > compared);
 }
 
-void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *trial)
+void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *trial, void *context)
 {
     size_t first = environment_number("ORACLE_SEED", 1);
     size_t cases = environment_number("ORACLE_CASES", usual_cases);
@@ -37,7 +37,7 @@ void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *t
     Tally tally = {0};
     for (size_t seed = first; seed < first + cases && disagreements < MAX_REPORTS; seed++) {
         Arena *memory = arena_new(arena);
-        disagreements += !trial(memory, seed, &tally);
+        disagreements += !trial(context, memory, seed, &tally);
         fflush(stdout);
         arena_free(memory);
     }

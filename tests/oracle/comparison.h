@@ -19,11 +19,12 @@ typedef struct {
 } Tally;
 
 /* Returns whether the case agrees, and prints it if not. */
-typedef bool SeedTrial(Arena *arena, size_t seed, Tally *tally);
+typedef bool SeedTrial(void *context, Arena *arena, size_t seed, Tally *tally);
 
 /* Tries the seeds that ORACLE_SEED and ORACLE_CASES ask for and prints the tally. Fails the test on
  * a disagreement, or if so much was skipped or one verdict so rare that agreement says little. */
-void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *trial);
+void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *trial,
+               void *context);
 
 typedef struct {
     Arena *arena;

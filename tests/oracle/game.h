@@ -64,7 +64,8 @@ typedef struct {
     LIST(GameFormula) formulae; /* those with past come last */
 } Game;
 
-Game *game_generate(Arena *arena, uint64_t seed);
+/* A small game has few enough local states for its strategies to be enumerated. */
+Game *game_generate(Arena *arena, uint64_t seed, bool small);
 
 typedef struct {
     const char *file;

@@ -97,7 +97,7 @@ static const bool *can_force(const GameSpace *space, int group, const bool *goal
 {
     bool *set = empty_set(space);
     for (size_t state = 0; state < space->states.count; state++) {
-        const PlayList *plays = &space->plays.items[state];
+        const PlayList *plays = &space->plays[state];
         for (size_t i = 0; !set[state] && i < plays->count; i++)
             set[state] = choice_forces(space, plays, &plays->items[i], group, goal);
     }
@@ -136,8 +136,8 @@ static const bool *cannot_leave_fairly(const GameSpace *space, int group, const 
 {
     for (const bool *kept = way;;) {
         const bool *fewer = way;
-        for (size_t i = 0; i < space->fair_sets.count; i++) {
-            const bool *goal = both(space, kept, space->fair_sets.items[i]);
+        for (size_t i = 0; i < space->game->fairness.count; i++) {
+            const bool *goal = both(space, kept, space->fair_sets[i]);
             const bool *on_the_way = until(space, cannot_avoid, group, way, goal);
             fewer = both(space, fewer, cannot_avoid(space, group, on_the_way));
         }
@@ -214,6 +214,31 @@ static const bool *fairly_spoilable(const GameSpace *space, int group, Objective
                   cannot_leave_fairly(space, group, missed));
 }
 
+static Views views_of(const GameSpace *space, int group)
+{
+    Views members = {0};
+    for (int player = 0; player < MAX_PLAYERS; player++)
+        if (group >> player & 1)
+            LIST_PUSH(space->arena, &members, game_view_of(space, player));
+    return members;
+}
+
+/* One uniform strategy must win from every state that the group cannot tell from this one. */
+static const bool *uniformly_enforceable(const GameSpace *space, int group, Objective objective)
+{
+    const bool *winning = empty_set(space);
+    Views members = views_of(space, group);
+    GameSpace followed;
+    for (size_t number = 0; game_follow_strategy(space, group, number, &followed); number++) {
+        Claim *wins =
+            claim_of_set(space->arena, CLAIM_STATE, enforceable(&followed, group, objective));
+        Claim *known =
+            knowledge_claim(space->arena, TERM_DISTRIBUTED, members, space->states.count, wins);
+        winning = either(space, winning, states_of_claim(space, known));
+    }
+    return winning;
+}
+
 static const bool *branching_states(const GameSpace *space, const Term *formula)
 {
     Objective objective = objective_of(space, formula->left);
@@ -221,32 +246,11 @@ static const bool *branching_states(const GameSpace *space, const Term *formula)
         return possible(space, objective);
     if (formula->kind == TERM_CTL_ALL)
         return outside(space, refutable(space, objective));
-    if (space->fair_sets.count == 0)
+    if (space->reading == READING_ATLK_2)
+        return uniformly_enforceable(space, formula->value, objective);
+    if (space->game->fairness.count == 0)
         return enforceable(space, formula->value, objective);
     return outside(space, fairly_spoilable(space, formula->value, objective));
-}
-
-static const size_t *view_of(const GameSpace *space, int player)
-{
-    size_t *view = ARENA_ARRAY(space->arena, size_t, space->states.count);
-    Map numbers = {0};
-    for (size_t state = 0; state < space->states.count; state++) {
-        Valuation seen = space->states.items[state];
-        for (int variable = 0; variable < (int)space->game->variables.count; variable++)
-            if (!game_player_sees(space->game, player, variable))
-                seen.values[variable] = 0;
-        view[state] = number_of_key(space->arena, &numbers, &seen, sizeof seen);
-    }
-    return view;
-}
-
-static Views views_of(const GameSpace *space, int group)
-{
-    Views members = {0};
-    for (int player = 0; player < MAX_PLAYERS; player++)
-        if (group >> player & 1)
-            LIST_PUSH(space->arena, &members, view_of(space, player));
-    return members;
 }
 
 static const bool *own_states(const GameSpace *space, const Term *formula)
@@ -262,6 +266,21 @@ static const bool *own_states(const GameSpace *space, const Term *formula)
     return same_set(space, excused, space->in_runs) ? space->in_runs : empty_set(space);
 }
 
+static bool quantifies_outside_knowledge(const Term *term)
+{
+    return term && term->kind < TERM_KNOWS &&
+           (term->kind == TERM_ALL_PATHS || term->kind == TERM_SOME_PATH ||
+            quantifies_outside_knowledge(term->left) || quantifies_outside_knowledge(term->right));
+}
+
+/* MCMAS counts a nested quantifier as a temporal operator, so the outer one needs a real path. */
+static Claim *on_infinite_paths(Arena *arena, TermKind quantifier, Claim *path)
+{
+    Claim *goes_on = claim_new(arena, CLAIM_NEXT, claim_true(arena), NULL);
+    return operator_claim(arena, quantifier == TERM_ALL_PATHS ? TERM_IMPLIES : TERM_AND, goes_on,
+                          path);
+}
+
 static Claim *claim_of(const GameSpace *space, const Term *formula)
 {
     if (formula->kind >= TERM_PROPOSITION)
@@ -270,6 +289,9 @@ static Claim *claim_of(const GameSpace *space, const Term *formula)
     if (formula->kind >= TERM_KNOWS)
         return knowledge_claim(space->arena, formula->kind, views_of(space, formula->value),
                                space->states.count, left);
+    if ((formula->kind == TERM_ALL_PATHS || formula->kind == TERM_SOME_PATH) &&
+        quantifies_outside_knowledge(formula->left))
+        left = on_infinite_paths(space->arena, formula->kind, left);
     return operator_claim(space->arena, formula->kind, left,
                           formula->right ? claim_of(space, formula->right) : NULL);
 }
@@ -280,23 +302,36 @@ static void keep_to(GameSpace *space, const RunGraph *runs)
     space->in_runs = states_of_claim(space, claim_true(space->arena));
 }
 
-void game_apply_fairness(GameSpace *space)
+void game_find_runs(GameSpace *space)
 {
     const TermList *conditions = &space->game->fairness;
+    game_find_transitions(space);
     keep_to(space, run_graph_of(space->arena, &space->kripke));
-    const bool **sets = ARENA_ARRAY(space->arena, const bool *, conditions->count);
+    space->fair_sets = ARENA_ARRAY(space->arena, const bool *, conditions->count);
     for (size_t i = 0; i < conditions->count; i++)
-        sets[i] = states_of(space, conditions->items[i]);
-    for (size_t i = 0; i < conditions->count; i++) {
-        LIST_PUSH(space->arena, &space->fair_sets, sets[i]);
-        kripke_require_often(space->arena, &space->kripke, i, sets[i]);
-    }
+        space->fair_sets[i] = states_of(space, conditions->items[i]);
+    for (size_t i = 0; i < conditions->count; i++)
+        kripke_require_often(space->arena, &space->kripke, i, space->fair_sets[i]);
     if (conditions->count > 0)
         keep_to(space, run_graph_fair_part(space->arena, space->runs));
 }
 
-bool game_formula_holds(const GameSpace *space, const Term *formula)
+static bool holds_at_the_start(const GameSpace *space, const Term *formula)
 {
     Judge judge = {space->arena, space->runs};
     return judge_holds(&judge, claim_all_paths(space->arena, claim_of(space, formula)));
+}
+
+bool game_formula_holds(const GameSpace *space, const Term *formula)
+{
+    if (space->reading != READING_UNIFORM)
+        return holds_at_the_start(space, formula);
+    int everyone = (1 << space->game->end_player) - 1;
+    GameSpace followed;
+    for (size_t number = 0; game_follow_strategy(space, everyone, number, &followed); number++) {
+        game_find_runs(&followed);
+        if (holds_at_the_start(&followed, formula))
+            return true;
+    }
+    return false;
 }

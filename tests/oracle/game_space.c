@@ -76,7 +76,7 @@ static void add_initial_states(Exploration *exploration, Valuation state, size_t
         add_initial_states(exploration, state, variable + 1);
 }
 
-static unsigned allowed_choices(const Player *player, const Valuation *state)
+unsigned game_allowed_choices(const Player *player, const Valuation *state)
 {
     if (player->choice_count == 0)
         return 1;
@@ -139,7 +139,7 @@ static void add_plays(Exploration *exploration, PlayList *plays, int player)
         LIST_PUSH(space->arena, plays, exploration->play);
         return;
     }
-    unsigned allowed = allowed_choices(&space->game->players[player], &exploration->before);
+    unsigned allowed = game_allowed_choices(&space->game->players[player], &exploration->before);
     for (int choice = 0; choice < MAX_CHOICES; choice++) {
         exploration->play.choices[player] = choice;
         if (allowed >> choice & 1)
@@ -150,7 +150,7 @@ static void add_plays(Exploration *exploration, PlayList *plays, int player)
 static void add_transitions(GameSpace *space, size_t source)
 {
     IndexList targets = {0};
-    const PlayList *plays = &space->plays.items[source];
+    const PlayList *plays = &space->plays[source];
     for (size_t i = 0; i < plays->count; i++) {
         for (size_t at = 0; at < plays->items[i].outcomes.count; at++) {
             size_t target = plays->items[i].outcomes.items[at];
@@ -164,21 +164,28 @@ static void add_transitions(GameSpace *space, size_t source)
     space->has_dead_end |= targets.count == 0;
 }
 
-GameSpace *game_explore(Arena *arena, const Game *game)
+void game_find_transitions(GameSpace *space)
 {
-    GameSpace *space = ARENA_NEW(arena, GameSpace);
-    *space = (GameSpace){.arena = arena, .game = game};
-    Exploration exploration = {.space = space};
-    add_initial_states(&exploration, (Valuation){{0}}, 0);
-    space->kripke.initial_count = space->states.count;
-    for (size_t state = 0; state < space->states.count; state++) {
-        PlayList plays = {0};
-        exploration.before = space->states.items[state];
-        add_plays(&exploration, &plays, 0);
-        LIST_PUSH(arena, &space->plays, plays);
+    space->kripke = (Kripke){.state_count = space->states.count,
+                             .initial_count = space->initial_count,
+                             .requests = ARENA_ARRAY(space->arena, Marks, space->states.count)};
+    for (size_t state = 0; state < space->states.count; state++)
         add_transitions(space, state);
+}
+
+GameSpace game_explore(Arena *arena, const Game *game, Reading reading)
+{
+    GameSpace space = {.arena = arena, .game = game, .reading = reading};
+    Exploration exploration = {.space = &space};
+    add_initial_states(&exploration, (Valuation){{0}}, 0);
+    space.initial_count = space.states.count;
+    LIST(PlayList) by_state = {0};
+    for (size_t state = 0; state < space.states.count; state++) {
+        PlayList plays = {0};
+        exploration.before = space.states.items[state];
+        add_plays(&exploration, &plays, 0);
+        LIST_PUSH(arena, &by_state, plays);
     }
-    space->kripke.state_count = space->states.count;
-    space->kripke.requests = ARENA_ARRAY(arena, Marks, space->states.count);
+    space.plays = by_state.items;
     return space;
 }

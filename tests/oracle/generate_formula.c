@@ -103,6 +103,9 @@ static Term *comparison(Vocabulary vocabulary)
     int last = is_integer ? TERM_AT_LEAST : TERM_UNEQUAL;
     Term *term = dice_over(dice, (TermKind)dice_between(dice, TERM_EQUAL, last), left);
     term->right = operand_in(vocabulary, domain);
+    if (term->right->kind == TERM_VARIABLE && term->right->value == variable &&
+        term->right->index.kind == left->index.kind)
+        term->right = dice_literal(dice, domain);
     return term;
 }
 

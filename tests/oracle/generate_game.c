@@ -45,7 +45,7 @@ static Term *operand_in(Generator *generator, Domain domain, bool is_assigned)
     const GameVariable *variable = &generator->game->variables.items[number];
     bool overlaps = variable->domain.low <= domain.high && domain.low <= variable->domain.high;
     bool is_lobsvar = variable->owner != generator->reader && !variable->is_obsvar;
-    if (variable->domain.sort == domain.sort && overlaps && dice_percent(&generator->dice, 50) &&
+    if (variable->domain.sort == domain.sort && overlaps && dice_percent(&generator->dice, 35) &&
         !(is_assigned && is_lobsvar && generator->game->suits_mcmas))
         return dice_term(&generator->dice, TERM_VARIABLE, number);
     return dice_literal(&generator->dice, domain);
@@ -94,6 +94,8 @@ static Term *comparison(Generator *generator)
     term->left = dice_percent(dice, 20) ? expression_on(generator, variable, false)
                                         : dice_term(dice, TERM_VARIABLE, variable);
     term->right = operand_in(generator, domain, false);
+    if (term->right->kind == TERM_VARIABLE && term->right->value == variable)
+        term->right = dice_literal(dice, domain);
     return term;
 }
 
@@ -108,11 +110,11 @@ static Term *condition(Generator *generator, int depth)
     return term;
 }
 
-static void choose_variables(Generator *generator)
+static void choose_variables(Generator *generator, bool small)
 {
     Dice *dice = &generator->dice;
     Game *game = generator->game;
-    int spare = MAX_GAME_VARIABLES - MAX_PLAYERS;
+    int spare = small ? 0 : MAX_GAME_VARIABLES - MAX_PLAYERS;
     for (int player = game->first_player; player < game->end_player; player++) {
         do {
             GameVariable variable = {.domain = dice_domain(dice), .owner = player};
@@ -153,7 +155,7 @@ static void write_evolution(Generator *generator, Player *player)
 {
     Dice *dice = &generator->dice;
     const Game *game = generator->game;
-    size_t lines = (size_t)dice_between(dice, generator->reader != ENVIRONMENT, 4);
+    size_t lines = (size_t)dice_between(dice, generator->reader != ENVIRONMENT, 6);
     while (player->evolution.count < lines) {
         EvolutionLine line = {0};
         for (int variable = 0; variable < (int)game->variables.count; variable++) {
@@ -161,7 +163,7 @@ static void write_evolution(Generator *generator, Player *player)
             if (target->owner != generator->reader || dice_percent(dice, 45) ||
                 (game->single_assignment && line.assignments.count > 0))
                 continue;
-            Assignment assignment = {variable, dice_percent(dice, 35)
+            Assignment assignment = {variable, dice_percent(dice, 25)
                                                    ? expression_on(generator, variable, true)
                                                    : operand_in(generator, target->domain, true)};
             LIST_PUSH(dice->arena, &line.assignments, assignment);
@@ -298,7 +300,7 @@ static void write_formulae(Generator *generator)
     }
 }
 
-Game *game_generate(Arena *arena, uint64_t seed)
+Game *game_generate(Arena *arena, uint64_t seed, bool small)
 {
     Game *game = ARENA_NEW(arena, Game);
     Generator generator = {.dice = {arena, seed}, .game = game};
@@ -306,8 +308,8 @@ Game *game_generate(Arena *arena, uint64_t seed)
     game->suits_mcmas = dice_percent(dice, 80);
     game->single_assignment = dice_percent(dice, 40);
     game->first_player = dice_percent(dice, 20);
-    game->end_player = dice_between(dice, 2, MAX_PLAYERS);
-    choose_variables(&generator);
+    game->end_player = dice_between(dice, dice_percent(dice, 70) ? 3 : 2, MAX_PLAYERS - small);
+    choose_variables(&generator, small);
     for (generator.reader = game->first_player; generator.reader < game->end_player;
          generator.reader++) {
         Player *player = &game->players[generator.reader];

@@ -188,7 +188,7 @@ static void add_loop(Generator *generator, Block *block, Nesting nesting)
 static void add_fork(Generator *generator, Block *block, Nesting nesting)
 {
     Dice *dice = &generator->dice;
-    bool merges = dice_percent(dice, nesting.in_loop ? 4 : 30);
+    bool merges = dice_percent(dice, nesting.in_loop ? 6 : 35);
     Statement *fork =
         add_statement(generator, block, merges ? STATEMENT_FORK_MERGE : STATEMENT_FORK_JOIN);
     for (int left = dice_percent(dice, 80) ? 2 : 3; left > 0; left--)
@@ -244,7 +244,7 @@ static void choose_variables(Generator *generator)
         if (dice_percent(dice, 25))
             variable.owner = SLAVE;
         variable.initial = dice_between(dice, variable.domain.low, variable.domain.high);
-        variable.starts_anywhere = dice_percent(dice, protocol->sessions > 3 ? 8 : 20);
+        variable.starts_anywhere = dice_percent(dice, protocol->sessions > 2 ? 10 : 30);
         LIST_PUSH(dice->arena, &protocol->variables, variable);
     }
 }
@@ -276,8 +276,9 @@ static void draw_diagram(Generator *generator)
         action->lane = protocol->commitments.items[i].debtor;
         LIST_PUSH(dice->arena, &action->acts, (ActLine){.act = ACT_CREATE, .commitment = i});
     }
-    generator->statements_left = dice_between(dice, 2, 14 / protocol->sessions) - is_large;
-    fill_block(generator, &protocol->body, (Nesting){0}, dice_between(dice, 2, 4));
+    generator->statements_left = dice_between(dice, 10, 24) / (protocol->sessions + is_large);
+    fill_block(generator, &protocol->body, (Nesting){0},
+               dice_between(dice, protocol->sessions == 1 ? 3 : 2, 5));
     ActionList actions = {0};
     block_collect_actions(dice->arena, &protocol->body, &actions);
     if (actions.count == 0) {

@@ -39,6 +39,13 @@ void kripke_require_often(Arena *arena, Kripke *kripke, size_t condition, const 
     }
 }
 
+static size_t tag_if_kept(void *context, Arrival arrival, size_t *tags)
+{
+    const bool *kept = context;
+    tags[0] = 0;
+    return !kept || kept[arrival.target];
+}
+
 RunGraph *run_graph_of(Arena *arena, const Kripke *kripke)
 {
     RunGraph *graph = ARENA_NEW(arena, RunGraph);
@@ -54,7 +61,7 @@ RunGraph *run_graph_of(Arena *arena, const Kripke *kripke)
         LIST_PUSH(arena, &graph->vertices, vertex);
     }
     assert(next == kripke->transitions.count);
-    return graph;
+    return run_graph_refine(arena, graph, tag_if_kept, NULL);
 }
 
 typedef struct {
@@ -199,26 +206,17 @@ static bool drop_unfair_vertices(Arena *arena, const RunGraph *graph, bool *kept
     return dropped;
 }
 
-void run_graph_close_backward(const RunGraph *graph, const bool *through, bool *reached)
+void run_graph_close_backward(const RunGraph *graph, bool *reached)
 {
     for (bool grew = true; grew;) {
         grew = false;
         for (size_t i = graph->vertices.count; i-- > 0;) {
             const Vertex *vertex = &graph->vertices.items[i];
-            if (through && !through[i])
-                continue;
             for (size_t at = vertex->first_arc; !reached[i] && at < vertex->end_arc; at++)
                 if (reached[graph->arcs.items[at].target])
                     reached[i] = grew = true;
         }
     }
-}
-
-static size_t tag_if_kept(void *context, Arrival arrival, size_t *tags)
-{
-    const bool *kept = context;
-    tags[0] = 0;
-    return kept[arrival.target];
 }
 
 RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph)
@@ -228,7 +226,7 @@ RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph)
         kept[i] = true;
     while (drop_unfair_vertices(arena, graph, kept))
         continue;
-    run_graph_close_backward(graph, NULL, kept);
+    run_graph_close_backward(graph, kept);
     return run_graph_refine(arena, graph, tag_if_kept, kept);
 }
 

@@ -77,8 +77,8 @@ RunGraph *run_graph_refine(Arena *arena, const RunGraph *parent, TagRule *rule, 
 /* The part of the graph in which a fair, infinite path starts at every vertex. */
 RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph);
 
-/* Adds to `reached` the vertices that have a path to it within `through` (NULL: anywhere). */
-void run_graph_close_backward(const RunGraph *graph, const bool *through, bool *reached);
+/* Adds to `reached` the vertices that have a path to it. */
+void run_graph_close_backward(const RunGraph *graph, bool *reached);
 
 /* Where a formula holds. It keeps its meaning in every graph refined from `graph`. */
 typedef struct {

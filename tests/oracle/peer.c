@@ -8,15 +8,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void become_mcmas(const char *path, int output)
+static _Noreturn void become(Arena *arena, const char *const *command, const char *path, int output)
 {
-    const char *program = getenv("MCMAS");
-    if (program && dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0)
-        execlp(program, program, "-atlk", "1", path, (char *)NULL);
+    LIST(char *) arguments = {0};
+    for (; *command; command++)
+        LIST_PUSH(arena, &arguments, string_copy(arena, *command));
+    LIST_PUSH(arena, &arguments, string_copy(arena, path));
+    LIST_PUSH(arena, &arguments, NULL);
+    if (dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0)
+        execvp(arguments.items[0], arguments.items);
     _exit(EXIT_FAILURE);
 }
 
-const char *mcmas_output(Arena *arena, const char *model)
+static const char *output_for(Arena *arena, const char *const *command, const char *model)
 {
     const char *folder = getenv("TMPDIR");
     char *path = string_format(arena, "%s/troth-case-XXXXXX", folder ? folder : "/tmp");
@@ -30,7 +34,7 @@ const char *mcmas_output(Arena *arena, const char *model)
     pid_t child = fork();
     assert_true(child >= 0);
     if (child == 0)
-        become_mcmas(path, ends[1]);
+        become(arena, command, path, ends[1]);
     close(ends[1]);
     Text output = {.arena = arena};
     char bytes[BUFSIZ];
@@ -40,4 +44,12 @@ const char *mcmas_output(Arena *arena, const char *model)
     waitpid(child, NULL, 0);
     unlink(path);
     return text_string(&output);
+}
+
+PeerAnswer peer_check(Arena *arena, const char *const *command, const char *model)
+{
+    PeerAnswer answer = {.output = output_for(arena, command, model)};
+    for (const char *at = answer.output; (at = strstr(at, ", is ")); at++)
+        LIST_PUSH(arena, &answer.verdicts, string_starts_with(at, ", is TRUE in the model"));
+    return answer;
 }

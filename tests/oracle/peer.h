@@ -1,11 +1,16 @@
-/* Running the real MCMAS, which the environment variable MCMAS names. */
+/* Running a program that has MCMAS's command line: MCMAS itself, or `troth mcmas`. */
 #ifndef TROTH_TESTS_ORACLE_PEER_H
 #define TROTH_TESTS_ORACLE_PEER_H
 
-#include "base/arena.h"
+#include "base/list.h"
 
-/* All that it prints for a model. Its exit status is ignored, since it often crashes on the way
- * out, and it is given `-atlk 1`, without which it crashes on ATL's until. */
-const char *mcmas_output(Arena *arena, const char *model);
+typedef struct {
+    const char *output; /* stdout and stderr */
+    LIST(bool) verdicts;
+} PeerAnswer;
+
+/* Adds the name of a file that holds `model` to `command`, which ends with NULL, and runs it. The
+ * exit status is ignored, since MCMAS often crashes on its way out. */
+PeerAnswer peer_check(Arena *arena, const char *const *command, const char *model);
 
 #endif

@@ -172,11 +172,12 @@ bool protocol_never_deadlocks(const ProtocolSpace *space)
 
 bool protocol_can_always_finish(const ProtocolSpace *space)
 {
-    bool *finishes = ARENA_ARRAY(space->arena, bool, space->states.count);
-    for (size_t state = 0; state < space->states.count; state++)
-        finishes[state] = all_sessions_done(&space->states.items[state]);
-    run_graph_close_backward(run_graph_of(space->arena, &space->kripke), NULL, finishes);
-    return !memchr(finishes, false, space->states.count);
+    const RunGraph *runs = run_graph_of(space->arena, &space->kripke);
+    bool *finishes = ARENA_ARRAY(space->arena, bool, runs->vertices.count);
+    for (size_t i = 0; i < runs->vertices.count; i++)
+        finishes[i] = all_sessions_done(&space->states.items[runs->vertices.items[i].state]);
+    run_graph_close_backward(runs, finishes);
+    return !memchr(finishes, false, runs->vertices.count);
 }
 
 bool protocol_performs_every_action(const ProtocolSpace *space)
