@@ -8,8 +8,9 @@
 
 typedef struct {
     const Protocol *protocol;
-    Checker *checker; /* of the protocol's system */
-    Result bounded;   /* complete but for `seconds`; its trace runs in the protocol's system */
+    Checker *checker;     /* of the protocol's system */
+    Arena *checker_arena; /* holds only the checker, and may be freed before the rest */
+    Result bounded;       /* complete but for `seconds`; its trace runs in the protocol's system */
     bool is_infinite;
     /* Why the system is not exactly the diagram, so that its state count means nothing and some
      * verdicts may be unknown. NULL if it is exact. */
@@ -21,7 +22,8 @@ typedef struct {
 const Fit *capacity_fit(Arena *arena, const Net *net);
 
 typedef struct {
-    Verdict verdict;    /* if unknown, `inexact` says why */
+    Verdict verdict;
+    const char *reason; /* why it is unknown */
     const Trace *trace; /* as in an Answer, and always a real run of the diagram */
 } Vouched;
 

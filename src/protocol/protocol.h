@@ -9,7 +9,7 @@
 #include "protocol/spec.h"
 
 typedef struct Net Net;
-typedef struct Layout Layout;
+typedef struct Seating Seating;
 
 /* Warns of each guess and of each construct that is not modelled. Part of loading a model. */
 const Net *net_build(Arena *arena, Diagnostics *diagnostics, const Spec *spec);
@@ -30,14 +30,39 @@ typedef struct {
 typedef struct {
     const Spec *spec;
     const Net *net;
-    const Layout *layout;
+    const Seating *seating;
     System system;
     /* The built-in checks, advice, then the properties. `bounded` is there with no claims. */
     RequirementList requirements;
     LIST(Overflow) overflows;
+
+    /* By transition of the net: when it can happen in session `self`, and when it could but for the
+     * range of its effects. */
+    const Expr **enabled;
+    const Expr **ready;
+    /* Conditions on the next step. It guesses how many tokens a saturated counter stood for; it
+     * does something whose meaning is not modelled. */
+    const Expr *guesses;
+    const Expr *is_in_doubt;
 } Protocol;
 
+/* A counter for every place, too large for anyone to fill by hand. */
+Room protocol_ample_room(Arena *arena, const Net *net);
+
+/* The capacity must be more than the net's largest count. The names and the order of the
+ * requirements do not depend on the room. */
 const Protocol *protocol_encode(Arena *arena, const Net *net, Room room);
+
+/* What `fair progress` and `fair choices` stand for, whether or not they are declared. */
+FairnessList protocol_fairness(Arena *arena, const Protocol *protocol, bool progress, bool choices);
+
+/* The transition of the net that an event stands for; for a `together` action, the first. */
+size_t protocol_transition(const Protocol *protocol, size_t event);
+
+/* The condition that the next step is one of these transitions, in session `self`. */
+const Expr *protocol_takes(Arena *arena, const Protocol *protocol, IndexList transitions);
+/* The condition that one of them can happen there. */
+const Expr *protocol_can_take(Arena *arena, const Protocol *protocol, IndexList transitions);
 
 /* Tokens that rest in one place, or the messages in one channel. Absent indexes are NONE. */
 typedef struct {

@@ -1,0 +1,252 @@
+/* Verdicts from a system that is not exactly its diagram.
+ *
+ * Saturating counters lose nothing until a step takes a token from one and guesses what is left. So
+ * every run of the diagram is a run of the system, and every run of the system with no guess is one
+ * of the diagram. A step whose meaning is not modelled is no real step either, and once one can
+ * happen the diagram may have runs that the system lacks.
+ *
+ * Each formula therefore has a lower bound, which implies it, and an upper bound, which it implies.
+ * The verdict is unknown only if the first fails and the second holds. */
+#include "analysis/capacity.h"
+
+#include "protocol/net.h"
+#include "system/interpreter.h"
+
+typedef struct {
+    Arena *arena;
+    const Fit *fit;
+    const Expr *unreal; /* the next step guesses, or is in doubt */
+    bool is_fair;       /* quantifiers range over fair paths only */
+    Map known[2];       /* from a formula, into `bounds` */
+    ExprList bounds;
+} Bounder;
+
+typedef enum { LOWER, UPPER } Side;
+
+static const Expr *bound(Bounder *job, const Expr *formula, Side side);
+
+static Side opposite(Side side)
+{
+    return side == LOWER ? UPPER : LOWER;
+}
+
+static const Expr *no_knowledge(Side side)
+{
+    return expr_bool(side == UPPER);
+}
+
+static bool has_open_future(const Expr *formula)
+{
+    return formula->uses & USES_OPEN_FUTURE;
+}
+
+/* A real path on which `path` holds. Without fairness any finite run goes on somehow, so one that
+ * has already satisfied the formula need be real no further. */
+static const Expr *on_a_real_path(const Bounder *job, const Expr *path)
+{
+    Arena *arena = job->arena;
+    const Expr *real = expr_not(arena, job->unreal);
+    const Expr *top = expr_meaning(path);
+    bool is_negated = top->kind == EXPR_NOT;
+    top = is_negated ? expr_meaning(top->operands[0]) : top;
+    bool reaches = top->kind == (is_negated ? EXPR_ALWAYS : EXPR_EVENTUALLY) ||
+                   (top->kind == EXPR_UNTIL && !is_negated);
+    const Expr *goal = reaches ? top->operands[top->count - 1] : NULL;
+    if (job->is_fair || !reaches || has_open_future(goal) || has_open_future(top->operands[0]))
+        path = expr_and(arena, expr_unary(arena, EXPR_ALWAYS, real), path);
+    else
+        path = expr_binary(arena, EXPR_UNTIL,
+                           top->count == 2 ? expr_and(arena, real, top->operands[0]) : real,
+                           is_negated ? expr_not(arena, goal) : goal);
+    return expr_unary(arena, EXPR_SOME_PATH, path);
+}
+
+/* `path` is already a bound. */
+static const Expr *bound_some_path(const Bounder *job, const Expr *path, Side side)
+{
+    if (side == LOWER)
+        return on_a_real_path(job, path);
+    return job->fit->is_understood ? expr_unary(job->arena, EXPR_SOME_PATH, path) : expr_bool(true);
+}
+
+static const Expr *bound_all_paths(const Bounder *job, const Expr *path, Side side)
+{
+    if (side == UPPER)
+        return expr_not(job->arena, on_a_real_path(job, expr_not(job->arena, path)));
+    return job->fit->is_understood ? expr_unary(job->arena, EXPR_ALL_PATHS, path)
+                                   : expr_bool(false);
+}
+
+static const Expr *bound_operands(Bounder *job, const Expr *formula, Side side)
+{
+    const Expr **operands = ARENA_ARRAY(job->arena, const Expr *, formula->count);
+    bool changed = false;
+    for (size_t i = 0; i < formula->count; i++) {
+        bool flips = formula->kind == EXPR_NOT || (formula->kind == EXPR_IMPLIES && i == 0);
+        operands[i] = bound(job, formula->operands[i], flips ? opposite(side) : side);
+        changed |= operands[i] != formula->operands[i];
+    }
+    return changed ? expr_rebuild(job->arena, formula, operands) : formula;
+}
+
+static bool is_exact(Bounder *job, const Expr *formula)
+{
+    for (size_t i = 0; i < formula->count; i++)
+        if (bound(job, formula->operands[i], LOWER) != formula->operands[i])
+            return false;
+    return true;
+}
+
+/* The operators that are neither monotone nor antitone in their operands. */
+static const Expr *bound_mixed(Bounder *job, const Expr *formula, Side side)
+{
+    Arena *arena = job->arena;
+    if (is_exact(job, formula))
+        return formula;
+    if (formula->kind != EXPR_IFF && formula->kind != EXPR_SO)
+        return no_knowledge(side);
+    const Expr *left = formula->operands[0];
+    const Expr *right = formula->operands[1];
+    const Expr *forth = expr_binary(arena, EXPR_IMPLIES, left, right);
+    return bound(job,
+                 formula->kind == EXPR_SO
+                     ? expr_and(arena, left, expr_unary(arena, EXPR_NEXT, forth))
+                     : expr_and(arena, forth, expr_binary(arena, EXPR_IMPLIES, right, left)),
+                 side);
+}
+
+static const Expr *find_bound(Bounder *job, const Expr *formula, Side side)
+{
+    ExprKind kind = formula->kind;
+    if (kind == EXPR_SOME_PATH)
+        return bound_some_path(job, bound(job, formula->operands[0], side), side);
+    if (kind == EXPR_ALL_PATHS)
+        return bound_all_paths(job, bound(job, formula->operands[0], side), side);
+    /* More runs only make an agent know less; and what it knows is at least true. */
+    if (kind >= EXPR_EVERYONE_KNOWS && kind <= EXPR_EVERYWHERE) {
+        if (side == UPPER)
+            return bound_all_paths(job, bound(job, formula->operands[0], side), side);
+        const Expr *known = bound_operands(job, formula, side);
+        return job->fit->is_understood ? expr_rebuild(job->arena, known, known->operands)
+                                       : expr_bool(false);
+    }
+    if (kind == EXPR_IFF || kind == EXPR_SO || kind == EXPR_COUNT || kind < EXPR_NOT)
+        return bound_mixed(job, formula, side);
+    return bound_operands(job, formula, side);
+}
+
+/* Returns the formula itself just if it speaks of one path alone. */
+static const Expr *bound(Bounder *job, const Expr *formula, Side side)
+{
+    if (!(formula->uses & USES_MODALITY))
+        return formula;
+    size_t known = map_get_bytes(&job->known[side], &formula, sizeof formula);
+    if (known != NONE)
+        return job->bounds.items[known];
+    const Expr *result = find_bound(job, formula, side);
+    map_put_bytes(job->arena, &job->known[side], &formula, sizeof formula, job->bounds.count);
+    LIST_PUSH(job->arena, &job->bounds, result);
+    return result;
+}
+
+static Answer decide_as(const Bounder *job, const Claim *claim, ClaimKind kind, const Expr *formula,
+                        Want want)
+{
+    Claim asked = *claim;
+    asked.kind = kind;
+    asked.formula = formula;
+    return checker_decide(job->fit->checker, job->arena, &asked, want);
+}
+
+static bool is_real(const Bounder *job, const Trace *trace)
+{
+    const System *system = &job->fit->protocol->system;
+    int64_t *state = interpreter_state_at(job->arena, system, trace, 0);
+    for (size_t i = 0; i < trace->steps.count; i++) {
+        if (interpreter_value(job->arena, system, job->unreal, state, 0, &trace->steps.items[i]))
+            return false;
+        interpreter_apply(&trace->steps.items[i], state);
+    }
+    return true;
+}
+
+/* Whether some run meets a condition. The plain search usually finds a real run; the one that
+ * insists on it has to remember the past. */
+static Vouched decide_reachable(Bounder *job, const Claim *claim)
+{
+    Arena *arena = job->arena;
+    const Expr *surely = bound(job, claim->formula, LOWER);
+    const Expr *possibly = bound(job, claim->formula, UPPER);
+    Answer never = decide_as(job, claim, CLAIM_NEVER, possibly, WANT_COUNTEREXAMPLE);
+    if (never.holds)
+        return (Vouched){.verdict = job->fit->is_understood ? VERDICT_FAILS : VERDICT_UNKNOWN};
+    if (surely != possibly || !is_real(job, never.trace)) {
+        const Expr *strayed =
+            expr_unary(arena, EXPR_PREVIOUSLY, expr_unary(arena, EXPR_ONCE, job->unreal));
+        never = decide_as(job, claim, CLAIM_NEVER,
+                          expr_and(arena, surely, expr_not(arena, strayed)), WANT_COUNTEREXAMPLE);
+    }
+    return (Vouched){.verdict = never.holds ? VERDICT_UNKNOWN : VERDICT_HOLDS,
+                     .trace = never.trace};
+}
+
+static Vouched decide_formula(Bounder *job, const Claim *claim, Want want)
+{
+    const Expr *formula = claim->formula;
+    if (expr_is_path_formula(formula))
+        formula = expr_unary(job->arena, EXPR_ALL_PATHS, formula);
+    Want witness = want == WANT_ANY_EVIDENCE ? want : WANT_VERDICT;
+    Answer surely = decide_as(job, claim, claim->kind, bound(job, formula, LOWER), witness);
+    if (surely.holds)
+        return (Vouched){.verdict = VERDICT_HOLDS, .trace = surely.trace};
+    Answer possibly = decide_as(job, claim, claim->kind, bound(job, formula, UPPER),
+                                want == WANT_VERDICT ? want : WANT_COUNTEREXAMPLE);
+    if (possibly.holds)
+        return (Vouched){.verdict = VERDICT_UNKNOWN};
+    return (Vouched){.verdict = VERDICT_FAILS, .trace = possibly.trace};
+}
+
+static Vouched decide_inexactly(const Fit *fit, Arena *arena, const Claim *claim, Want want)
+{
+    const Protocol *protocol = fit->protocol;
+    if (protocol->net->start.doubt != NONE)
+        return (Vouched){.verdict = VERDICT_UNKNOWN};
+    Bounder job = {.arena = arena,
+                   .fit = fit,
+                   .unreal = expr_or(arena, protocol->guesses, protocol->is_in_doubt),
+                   .is_fair = claim->kind == CLAIM_HOLDS && protocol->system.fairness.count > 0};
+    if (claim->kind != CLAIM_NEVER && claim->kind != CLAIM_SOMETIMES)
+        return decide_formula(&job, claim, want);
+    Vouched reached = decide_reachable(&job, claim);
+    if (claim->kind == CLAIM_NEVER && reached.verdict != VERDICT_UNKNOWN)
+        reached.verdict = reached.verdict == VERDICT_HOLDS ? VERDICT_FAILS : VERDICT_HOLDS;
+    if (want == WANT_VERDICT || (want == WANT_COUNTEREXAMPLE && reached.verdict != VERDICT_FAILS))
+        reached.trace = NULL;
+    return reached;
+}
+
+/* A handler that only an unmodelled construct sets off is not known to be dead. */
+static bool is_beyond_model(const Net *net, const Claim *claim)
+{
+    return claim->kind == CLAIM_SOMETIMES && claim->node != NONE &&
+           net->is_beyond_model[flow_node_station(net->flow, claim->node)];
+}
+
+Vouched capacity_decide(const Fit *fit, Arena *arena, const Claim *claim, Want want)
+{
+    Vouched result;
+    if (fit->inexact) {
+        result = decide_inexactly(fit, arena, claim, want);
+        result.reason = fit->inexact;
+    } else {
+        Answer answer = checker_decide(fit->checker, arena, claim, want);
+        result = (Vouched){answer.holds ? VERDICT_HOLDS : VERDICT_FAILS, NULL, answer.trace};
+    }
+    const Net *net = fit->protocol->net;
+    if (result.verdict == VERDICT_FAILS && is_beyond_model(net, claim))
+        result = (Vouched){
+            .verdict = VERDICT_UNKNOWN,
+            .reason = string_format(arena, "only what is not modelled leads to %s",
+                                    graph_describe_node(arena, net->flow->graph, claim->node))};
+    return result;
+}

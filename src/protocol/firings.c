@@ -1,0 +1,223 @@
+#include "protocol/firings.h"
+
+/* What the transition in hand does to one store. */
+typedef struct {
+    bool is_touched;
+    size_t held;       /* the place in which it needs the thread's token, or NONE */
+    int64_t left;      /* tokens that it leaves in the thread */
+    size_t left_in;    /* and one place in which it does */
+    IndexList empty;   /* places that it needs empty */
+    IndexList vacated; /* those, and the ones that it clears */
+    bool clears;
+    const PlaceUse *counter;
+} Tally;
+
+struct FiringWriter {
+    Arena *arena;
+    Arena *scratch;
+    const Seating *seating;
+    Tally *tallies; /* by store */
+    IndexList touched;
+    ExprList needs;
+    ExprList fits;
+    AssignmentList assignments;
+    IndexList drained; /* saturating counters that lose tokens */
+    Encoded result;
+};
+
+FiringWriter *firing_writer_new(Arena *arena, Arena *scratch, const Seating *seating)
+{
+    FiringWriter *job = ARENA_NEW(scratch, FiringWriter);
+    *job = (FiringWriter){.arena = arena,
+                          .scratch = scratch,
+                          .seating = seating,
+                          .tallies = ARENA_ARRAY(scratch, Tally, seating->stores.count)};
+    return job;
+}
+
+static void need(FiringWriter *job, const Expr *condition)
+{
+    LIST_PUSH(job->scratch, &job->needs, condition);
+}
+
+static void must_fit(FiringWriter *job, size_t place, const Expr *fits)
+{
+    if (expr_is_constant(fits, true))
+        return;
+    LIST_PUSH(job->scratch, &job->fits, fits);
+    LIST_PUSH(job->arena, &job->result.overflows, (Overflow){place, expr_not(job->arena, fits)});
+}
+
+static void assign(FiringWriter *job, const Store *store, const Expr *value)
+{
+    LIST_PUSH(job->scratch, &job->assignments, (Assignment){store->variable, NULL, value});
+}
+
+static Tally *tally_of(FiringWriter *job, size_t store)
+{
+    Tally *tally = &job->tallies[store];
+    if (!tally->is_touched) {
+        tally->empty.count = tally->vacated.count = 0;
+        *tally = (Tally){
+            .is_touched = true, .held = NONE, .empty = tally->empty, .vacated = tally->vacated};
+        LIST_PUSH(job->scratch, &job->touched, store);
+    }
+    return tally;
+}
+
+static void tally_use(FiringWriter *job, const PlaceUse *use)
+{
+    need(job, seating_at_least(job->arena, job->seating, use->place, use->at_least));
+    const Store *store = seating_store(job->seating, use->place);
+    if (!store)
+        return;
+    Tally *tally = tally_of(job, job->seating->seats[use->place].store);
+    if (store->is_counter) {
+        tally->counter = use;
+        return;
+    }
+    if (use->at_least > 0 && tally->held != NONE)
+        need(job, expr_bool(false));
+    if (use->at_least > 0)
+        tally->held = use->place;
+    if (use->at_most == 0)
+        LIST_PUSH(job->scratch, &tally->empty, use->place);
+    if (use->at_most == 0 || use->is_cleared)
+        LIST_PUSH(job->scratch, &tally->vacated, use->place);
+    tally->clears |= use->is_cleared;
+    int64_t left = (use->is_cleared ? 0 : use->at_least) + use->change;
+    tally->left += left;
+    if (left > 0 && (tally->left == left || use->change > 0))
+        tally->left_in = use->place;
+}
+
+/* The condition that a thread's token, if it has one, is in one of these places. */
+static const Expr *is_nowhere_else(const FiringWriter *job, const Store *store, IndexList places)
+{
+    if (places.count == store->places.count)
+        return expr_bool(true);
+    const Expr *is_in_one =
+        expr_not(job->arena, seating_all_empty(job->arena, job->seating, places));
+    return places.count == 0 ? store->is_empty : expr_or(job->arena, store->is_empty, is_in_one);
+}
+
+static void write_thread(FiringWriter *job, const Store *store, const Tally *tally)
+{
+    bool is_known = tally->held != NONE;
+    if (!is_known)
+        need(job, seating_all_empty(job->arena, job->seating, tally->empty));
+    if (tally->left > 1) {
+        must_fit(job, tally->left_in, expr_bool(false));
+    } else if (tally->left == 1) {
+        if (!is_known)
+            must_fit(job, tally->left_in, is_nowhere_else(job, store, tally->vacated));
+        if (tally->left_in != tally->held)
+            assign(job, store, job->seating->seats[tally->left_in].value);
+    } else if (is_known) {
+        assign(job, store, store->zero);
+    } else if (tally->clears) {
+        const Expr *empties = is_nowhere_else(job, store, tally->vacated);
+        assign(job, store, expr_if(job->arena, empties, store->zero, store->expr));
+    }
+}
+
+static const Expr *with_count(const FiringWriter *job, ExprKind kind, const Store *store,
+                              int64_t count)
+{
+    return expr_binary(job->arena, kind, store->expr, expr_int(job->arena, count));
+}
+
+static void write_counter(FiringWriter *job, size_t index, const PlaceUse *use)
+{
+    const Store *store = &job->seating->stores.items[index];
+    Room room = job->seating->room;
+    if (use->at_most != ANY_COUNT)
+        need(job,
+             with_count(job, use->at_most ? EXPR_LESS_EQUAL : EXPR_EQUAL, store, use->at_most));
+    if (use->is_cleared) {
+        assign(job, store, expr_int(job->arena, use->change));
+    } else if (use->change < 0 && room.saturates && use->at_most == ANY_COUNT) {
+        LIST_PUSH(job->scratch, &job->drained, index);
+    } else if (use->change < 0) {
+        assign(job, store, with_count(job, EXPR_SUBTRACT, store, -use->change));
+    } else if (use->change > 0) {
+        const Expr *fits = with_count(job, EXPR_LESS_EQUAL, store, room.capacity - use->change);
+        const Expr *more = with_count(job, EXPR_ADD, store, use->change);
+        if (room.saturates)
+            more = expr_if(job->arena, fits, more, expr_int(job->arena, room.capacity));
+        else
+            must_fit(job, use->place, fits);
+        assign(job, store, more);
+    }
+}
+
+static const Expr *clause_holds(FiringWriter *job, Clause clause)
+{
+    IndexList places = {0};
+    ExprList ways = {0};
+    for (size_t i = 0; i < clause.count; i++) {
+        const PlaceUse *use = &clause.items[i];
+        if (use->at_least == 1)
+            LIST_PUSH(job->scratch, &places, use->place);
+        else
+            LIST_PUSH(job->scratch, &ways,
+                      seating_at_least(job->arena, job->seating, use->place, use->at_least));
+    }
+    LIST_PUSH(job->scratch, &ways,
+              expr_not(job->arena, seating_all_empty(job->arena, job->seating, places)));
+    return expr_any(job->arena, ways.items, ways.count);
+}
+
+/* Adds a firing for each count that the drained counters from `first` on may be left with. */
+static void add_firings(FiringWriter *job, size_t first, const Expr *guard, bool guesses)
+{
+    Arena *arena = job->arena;
+    if (first == job->drained.count) {
+        size_t count = job->assignments.count;
+        Assignment *kept = arena_copy(arena, job->assignments.items, count, sizeof *kept);
+        LIST_PUSH(arena, &job->result.firings, (Firing){guard, {kept, count, 0}, guesses});
+        return;
+    }
+    budget_poll(arena_budget(arena));
+    const Store *store = &job->seating->stores.items[job->drained.items[first]];
+    int64_t taken = -job->tallies[job->drained.items[first]].counter->change;
+    int64_t capacity = job->seating->room.capacity;
+    size_t slot = job->assignments.count;
+    assign(job, store, with_count(job, EXPR_SUBTRACT, store, taken));
+    add_firings(job, first + 1, expr_and(arena, guard, with_count(job, EXPR_LESS, store, capacity)),
+                guesses);
+    guard = expr_and(arena, guard, with_count(job, EXPR_EQUAL, store, capacity));
+    for (int64_t left = capacity - taken; left <= capacity; left++) {
+        job->assignments.items[slot].value = expr_int(arena, left);
+        add_firings(job, first + 1, guard, true);
+    }
+    job->assignments.count = slot;
+}
+
+Encoded firings_of(FiringWriter *job, const Transition *transition)
+{
+    job->touched.count = job->needs.count = job->fits.count = 0;
+    job->assignments.count = job->drained.count = 0;
+    job->result = (Encoded){0};
+    for (size_t i = 0; i < transition->uses.count; i++)
+        tally_use(job, &transition->uses.items[i]);
+    for (size_t i = 0; i < job->touched.count; i++) {
+        size_t store = job->touched.items[i];
+        Tally *tally = &job->tallies[store];
+        if (tally->counter)
+            write_counter(job, store, tally->counter);
+        else
+            write_thread(job, &job->seating->stores.items[store], tally);
+        tally->is_touched = false;
+    }
+    for (size_t i = 0; i < transition->clauses.count; i++)
+        need(job, clause_holds(job, transition->clauses.items[i]));
+    need(job, transition->guard);
+    const Expr *guard = job->result.ready =
+        expr_all(job->arena, job->needs.items, job->needs.count);
+    if (job->fits.count > 0)
+        guard = expr_and(job->arena, guard, expr_all(job->arena, job->fits.items, job->fits.count));
+    if (!expr_is_constant(guard, false))
+        add_firings(job, 0, guard, false);
+    return job->result;
+}
