@@ -30,6 +30,7 @@ typedef struct troth_job troth_job;
 typedef struct troth_model troth_model;
 typedef struct troth_result troth_result;
 typedef struct troth_trace troth_trace;
+typedef struct troth_simulation troth_simulation;
 
 typedef enum {
     TROTH_OK,
@@ -39,6 +40,9 @@ typedef enum {
     TROTH_CANCELLED,
     TROTH_PAST_LIMIT, /* one of the limits that the manual states */
 } troth_status;
+
+/* "out of memory", and so on. */
+const char *troth_status_text(troth_status status);
 
 const char *troth_version(void);
 
@@ -76,6 +80,8 @@ troth_status troth_add_declarations_text(troth_job *job, const char *name, const
 troth_status troth_allow_includes(troth_job *job, const char *folder);
 /* Of a file's diagrams, loads only the one with this name, or this number from 1. */
 troth_status troth_select_diagram(troth_job *job, const char *name);
+/* Keeps only the checks and properties that are named in this way. */
+troth_status troth_select_result(troth_job *job, const char *name);
 
 /* Adds a model for each diagram in a file, or the one model of an ISPL file. A diagram that is
  * refused does not keep the others out. `name` stands for the path in messages. */
@@ -177,6 +183,43 @@ const troth_step *troth_trace_step(const troth_trace *trace, size_t index);
  * dead end has that stay as its last step, which is silent. */
 size_t troth_trace_loop(const troth_trace *trace);
 
+/* ---- Export ---- */
+
+typedef enum {
+    TROTH_EXPORT_ISPL, /* a diagram and its properties, for MCMAS */
+} troth_export_format;
+
+/* Sets `*text`, to NULL after a failure. The job's limits apply. */
+troth_status troth_export(troth_model *model, troth_export_format format, const char **text);
+
+/* ---- Simulation ---- */
+
+enum { TROTH_MAX_CHOICES = 10000 };
+
+/* Starts a run in an initial state. The seed decides which, and every random step after it. */
+troth_status troth_simulate(troth_model *model, uint64_t seed, troth_simulation **simulation);
+/* Forgets the run, and draws an initial state anew. */
+troth_status troth_restart(troth_simulation *simulation);
+
+/* The steps that can be taken now, up to TROTH_MAX_CHOICES. They live until the run changes. */
+size_t troth_choice_count(const troth_simulation *simulation);
+const troth_step *troth_choice_at(const troth_simulation *simulation, size_t index);
+
+/* Takes one of them. An index that is out of range takes none. */
+troth_status troth_take(troth_simulation *simulation, size_t index);
+/* Takes `count` steps at random, or fewer if it reaches a dead end. */
+troth_status troth_wander(troth_simulation *simulation, size_t count);
+/* Undoes `count` steps, or as many as there are. */
+troth_status troth_go_back(troth_simulation *simulation, size_t count);
+
+/* Replaces the run with as much of a saved trace as the model allows. `*obstacle` becomes NULL if
+ * that is all of it, and otherwise says what is not possible. */
+troth_status troth_replay_file(troth_simulation *simulation, const char *path,
+                               const char **obstacle);
+
+/* The run so far. It lives until the run changes. NULL when memory is short. */
+const troth_trace *troth_simulation_trace(troth_simulation *simulation);
+
 /* ---- Text. Each function returns NULL when memory is short; otherwise its text lives until the
  * next call in this section on the same job. Limits and troth_cancel do not apply. ---- */
 
@@ -187,6 +230,10 @@ const char *troth_report(troth_job *job, troth_report_format format);
 
 /* Whether text for people carries a terminal's colour codes. Off by default. */
 void troth_set_colour(troth_job *job, bool enabled);
+/* Whether text for people gives long runs and lists in full. Off by default. */
+void troth_set_unabridged(troth_job *job, bool enabled);
+/* Whether the JSON report lists how every label was read. Off by default. */
+void troth_set_explaining(troth_job *job, bool enabled);
 
 /* The parts of the text report, for showing results as they arrive. */
 const char *troth_heading_text(const troth_model *model);
@@ -198,6 +245,16 @@ const char *troth_summary_text(troth_job *job);
 const char *troth_diagnostic_text(troth_job *job, size_t index);
 /* How every label of a diagram was read. */
 const char *troth_explanation_text(const troth_model *model);
+
+typedef enum {
+    TROTH_TRACE_TEXT,
+    TROTH_TRACE_SAVED,    /* for troth_replay_file */
+    TROTH_TRACE_SEQUENCE, /* a PlantUML sequence diagram */
+} troth_trace_format;
+
+const char *troth_trace_text(const troth_trace *trace, troth_trace_format format);
+/* The state that a simulation is in, and the steps that it can take, numbered from 1. */
+const char *troth_simulation_text(troth_simulation *simulation);
 
 /* Replaces a file whole or not at all. Refuses to overwrite a file that the job has read. */
 troth_status troth_write_file(troth_job *job, const char *path, const char *text);

@@ -1,8 +1,20 @@
-/* Everything that checking one model finds out. Reports are written from this. */
+/* A loaded model, and everything that checking it finds out. Reports are written from these. */
 #ifndef TROTH_ANALYSIS_OUTCOME_H
 #define TROTH_ANALYSIS_OUTCOME_H
 
 #include "check/check.h"
+#include "protocol/protocol.h"
+
+typedef struct {
+    const char *file;
+    const char *name;
+    const Protocol *protocol; /* with the least room for tokens; NULL for ISPL */
+    const System *system;
+    const RequirementList *requirements;
+    size_t actions;     /* as drawn or declared */
+    size_t first_agent; /* those before it are not the user's */
+    bool has_siblings;  /* its file holds other diagrams */
+} Model;
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_HOLDS, VERDICT_FAILS } Verdict;
 
@@ -18,20 +30,29 @@ typedef struct {
     const char *text; /* a property's formula as written; NULL for a check */
     Position position;
     Verdict verdict;
-    LIST(Finding) findings; /* what fails, or why the verdict is unknown */
-    StringList notes;       /* vacuity, reliance on fairness, hints */
-    const Trace *trace;     /* already replayed; may be NULL */
+    const char *obstacle;   /* why the verdict is unknown, or why a failure has no trace */
+    LIST(Finding) findings; /* what fails */
+    StringList notes;       /* vacuity first, then reliance on fairness, then hints */
+    bool is_vacuous;
+    bool relies_on_fairness;
+    const char *remedy; /* fairness declarations under which a failure would hold, or NULL */
+    const char *blamed; /* the agent that a failed check holds responsible, or NULL */
+    const Trace *trace; /* already replayed; may be NULL */
     /* For `bounded`: the steps from this one on can be repeated, adding tokens each time. */
     size_t pump_start;
+    size_t requirement; /* its index among the model's */
     double seconds;
 } Result;
 
 typedef struct {
+    const Protocol *protocol;     /* NULL for ISPL */
     const System *system;         /* the one that the traces run in */
     const char *reachable_states; /* in decimal; NULL if infinite or not known */
     bool is_infinite;
+    bool is_refused; /* checking showed the model to be bad input */
     CheckerStatistics statistics;
     LIST(Result) results;
+    double seconds;
 } Outcome;
 
 #endif

@@ -1,0 +1,329 @@
+#include "analysis/analysis.h"
+
+#include "analysis/evidence.h"
+#include "analysis/scrutiny.h"
+#include "system/interpreter.h"
+
+const char *stop_text(Stop stop)
+{
+    static const char *const texts[] = {
+        [STOP_NONE] = "done",
+        [STOP_BAD_INPUT] = "the input was refused",
+        [STOP_MEMORY] = "out of memory",
+        [STOP_TIME] = "out of time",
+        [STOP_CANCELLED] = "interrupted",
+        [STOP_LIMIT] = "past one of the limits that the manual states",
+    };
+    return texts[stop];
+}
+
+static bool is_named(const StringList *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (string_equal(names->items[i], name))
+            return true;
+    return false;
+}
+
+Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const Model *model,
+                        const StringList *only)
+{
+    Outcome outcome = {.protocol = model->protocol, .system = model->system};
+    StringList names = {0};
+    for (size_t i = 0; i < model->requirements->count; i++) {
+        const Requirement *requirement = &model->requirements->items[i];
+        if (requirement->kind == REQUIREMENT_ADVICE)
+            continue;
+        LIST_PUSH(arena, &names, requirement->name);
+        if (only->count == 0 || is_named(only, requirement->name))
+            LIST_PUSH(arena, &outcome.results,
+                      (Result){requirement->name, requirement->kind, requirement->text,
+                               requirement->position, .obstacle = "not checked", .pump_start = NONE,
+                               .requirement = i});
+    }
+    for (size_t i = 0; i < only->count; i++)
+        if (!is_named(&names, only->items[i]))
+            diagnostics_fail(diagnostics, (Position){0}, "use a name from the table of verdicts",
+                             "%s has no check or property named `%s`", model->file, only->items[i]);
+    return outcome;
+}
+
+const Requirement *analysis_requirement(const Analysis *analysis, const Result *result)
+{
+    return &analysis->requirements->items[result->requirement];
+}
+
+Vouched analysis_decide(const Analysis *analysis, Arena *arena, const Claim *claim, Want want)
+{
+    budget_poll(arena_budget(arena));
+    if (analysis->fit)
+        return capacity_decide(analysis->fit, arena, claim, want);
+    Answer answer = checker_decide(analysis->checker, arena, claim, want);
+    return (Vouched){answer.holds ? VERDICT_HOLDS : VERDICT_FAILS, NULL, answer.trace};
+}
+
+static void note_stop(Analysis *analysis, Stop stop)
+{
+    if (analysis->stop == STOP_NONE)
+        analysis->stop = stop;
+}
+
+/* The work on one claim of one result. */
+typedef struct {
+    Analysis *analysis;
+    Result *result;
+    const Claim *claim;
+    Want want;
+    Verdict verdict;
+    const char *reason; /* why it is unknown */
+} Attempt;
+
+static void explain_dead_end(const Analysis *analysis, Result *result)
+{
+    const Outcome *outcome = analysis->outcome;
+    if (!outcome->protocol ||
+        !(string_equal(result->name, "no-deadlock") || string_equal(result->name, "can-finish")))
+        return;
+    Arena *arena = analysis->arena;
+    const int64_t *last =
+        interpreter_state_at(arena, outcome->system, result->trace, result->trace->steps.count);
+    if (!interpreter_is_dead_end(arena, outcome->system, last))
+        return;
+    WaitList waits = protocol_explain_deadlock(arena, outcome->protocol, last);
+    for (size_t i = 0; i < waits.count; i++)
+        LIST_PUSH(arena, &result->findings,
+                  (Finding){waits.items[i].text, waits.items[i].node, waits.items[i].position});
+}
+
+static void record_failure(const Attempt *attempt, const Trace *trace)
+{
+    Arena *arena = attempt->analysis->arena;
+    const System *system = attempt->analysis->outcome->system;
+    const Claim *claim = attempt->claim;
+    Result *result = attempt->result;
+    if (claim->agent != NONE && result->kind == REQUIREMENT_CHECK && (trace || !result->blamed))
+        result->blamed = system_agent_text(arena, system, claim->agent, trace ? trace->session : 0);
+    if (claim->failure)
+        LIST_PUSH(arena, &result->findings,
+                  (Finding){claim->failure, claim->node, claim->position});
+    if (!trace)
+        return;
+    explain_dead_end(attempt->analysis, result);
+    const char *intrusion = evidence_intrusion(arena, system, claim, trace);
+    if (intrusion)
+        LIST_PUSH(arena, &result->findings, (Finding){.text = intrusion, .node = NONE});
+}
+
+static void try_claim(void *context)
+{
+    Attempt *attempt = context;
+    Arena *arena = attempt->analysis->arena;
+    Vouched vouched = analysis_decide(attempt->analysis, arena, attempt->claim, attempt->want);
+    attempt->verdict = vouched.verdict;
+    attempt->reason = vouched.reason;
+    if (vouched.trace) {
+        const char *flaw = evidence_flaw(arena, attempt->analysis->outcome->system, attempt->claim,
+                                         vouched.verdict == VERDICT_HOLDS, vouched.trace);
+        if (flaw) {
+            attempt->verdict = VERDICT_UNKNOWN;
+            attempt->reason = flaw;
+            return;
+        }
+        attempt->result->trace = vouched.trace;
+    }
+    if (vouched.verdict == VERDICT_FAILS)
+        record_failure(attempt, vouched.trace);
+}
+
+static void try_verdict(void *context)
+{
+    Attempt *attempt = context;
+    Analysis *analysis = attempt->analysis;
+    attempt->verdict =
+        analysis_decide(analysis, analysis->arena, attempt->claim, WANT_VERDICT).verdict;
+}
+
+/* A verdict must not be lost for want of a trace. Memory comes back after a failed attempt but time
+ * does not, so under a time limit the verdict is sought first. */
+static Stop settle_claim(Attempt *attempt)
+{
+    Budget *budget = arena_budget(attempt->analysis->arena);
+    if (budget->deadline > 0 && attempt->want != WANT_VERDICT) {
+        Stop stop = budget_try(budget, try_verdict, attempt);
+        if (stop || (attempt->verdict == VERDICT_HOLDS && attempt->want == WANT_COUNTEREXAMPLE))
+            return stop;
+    }
+    Stop stop = budget_try(budget, try_claim, attempt);
+    if ((stop == STOP_MEMORY || stop == STOP_LIMIT) && attempt->verdict == VERDICT_UNKNOWN)
+        budget_try(budget, try_verdict, attempt);
+    return stop;
+}
+
+static void decide_claims(Analysis *analysis, Result *result)
+{
+    const Requirement *requirement = analysis_requirement(analysis, result);
+    result->verdict = VERDICT_HOLDS;
+    result->obstacle = NULL;
+    for (size_t i = 0; i < requirement->claims.count; i++) {
+        Attempt attempt = {analysis, result, .claim = &requirement->claims.items[i]};
+        attempt.want = result->kind == REQUIREMENT_PROPERTY ? WANT_ANY_EVIDENCE
+                       : result->trace                      ? WANT_VERDICT
+                                                            : WANT_COUNTEREXAMPLE;
+        Stop stop = settle_claim(&attempt);
+        if (attempt.verdict == VERDICT_FAILS) {
+            result->verdict = VERDICT_FAILS;
+            result->obstacle = stop && !result->trace ? stop_text(stop) : NULL;
+        } else if (attempt.verdict == VERDICT_UNKNOWN && result->verdict == VERDICT_HOLDS) {
+            result->verdict = VERDICT_UNKNOWN;
+            result->obstacle = stop ? stop_text(stop) : attempt.reason;
+            note_stop(analysis, stop);
+        }
+    }
+}
+
+static void take_bounded(const Fit *fit, Result *result)
+{
+    result->verdict = fit->bounded.verdict;
+    result->findings = fit->bounded.findings;
+    result->notes = fit->bounded.notes;
+    result->trace = fit->bounded.trace;
+    result->pump_start = result->trace ? fit->bounded.pump_start : NONE;
+    result->obstacle = result->verdict == VERDICT_UNKNOWN ? fit->inexact : NULL;
+}
+
+static void decide_results(Analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->outcome->results.count; i++) {
+        Result *result = &analysis->outcome->results.items[i];
+        analysis->announce(analysis->context, STAGE_DECIDING, i);
+        double start = budget_clock();
+        if (analysis->fit && result->kind == REQUIREMENT_CHECK &&
+            string_equal(result->name, "bounded"))
+            take_bounded(analysis->fit, result);
+        else
+            decide_claims(analysis, result);
+        result->seconds = budget_clock() - start;
+        analysis->announce(analysis->context, STAGE_DECIDED, i);
+    }
+}
+
+static bool is_exact(const Analysis *analysis)
+{
+    return !analysis->fit || !analysis->fit->inexact;
+}
+
+static void count_states(void *context)
+{
+    Analysis *analysis = context;
+    if (is_exact(analysis))
+        analysis->outcome->reachable_states =
+            checker_state_count(analysis->checker, analysis->arena);
+}
+
+/* With no fair path every A would hold. */
+static void require_fair_starts(const Analysis *analysis)
+{
+    const System *system = analysis->outcome->system;
+    if (system->fairness.count == 0 || checker_all_starts_fair(analysis->checker))
+        return;
+    Position position = system->fairness.items[0].position;
+    const char *hint = "weaken or remove a fairness condition";
+    if (system->unfair_start_is_error && is_exact(analysis))
+        diagnostics_fail(analysis->diagnostics, position, hint,
+                         "no run from an initial state of %s is fair", analysis->model->name);
+    if (checker_some_start_fair(analysis->checker))
+        diagnostics_warn(analysis->diagnostics, position, hint,
+                         "some initial states start no fair run, and are not checked");
+    else
+        diagnostics_warn(analysis->diagnostics, position, hint,
+                         "no initial state starts a fair run, so properties hold vacuously");
+}
+
+/* It never stops the budget. */
+static void decide_all(void *context)
+{
+    Analysis *analysis = context;
+    budget_try(arena_budget(analysis->arena), count_states, analysis);
+    analysis->announce(analysis->context, STAGE_EXPLORED, NONE);
+    decide_results(analysis);
+    analysis->outcome->statistics = checker_statistics(analysis->checker);
+    if (analysis->scrutinises) {
+        analysis->announce(analysis->context, STAGE_SCRUTINISING, NONE);
+        scrutinise(analysis);
+    }
+}
+
+typedef struct {
+    Analysis *analysis;
+    BudgetWork *work;
+    void *context;
+} Errand;
+
+static void run_errand(void *context)
+{
+    const Errand *errand = context;
+    Analysis *analysis = errand->analysis;
+    if (!analysis->checker)
+        analysis->checker = checker_new(analysis->engine, analysis->outcome->system);
+    require_fair_starts(analysis);
+    errand->work(errand->context);
+}
+
+static void explore(void *context)
+{
+    Analysis *analysis = ((Errand *)context)->analysis;
+    Outcome *outcome = analysis->outcome;
+    Budget *budget = arena_budget(analysis->arena);
+    budget_poll(budget);
+    analysis->requirements = analysis->model->requirements;
+    analysis->engine = arena_new(analysis->arena);
+    outcome->system = analysis->model->system;
+    if (analysis->model->protocol) {
+        const Fit *fit = capacity_fit(analysis->engine, analysis->model->protocol->net);
+        analysis->fit = fit;
+        analysis->engine = fit->checker_arena;
+        analysis->checker = fit->checker;
+        analysis->requirements = &fit->protocol->requirements;
+        outcome->protocol = fit->protocol;
+        outcome->system = &fit->protocol->system;
+        outcome->is_infinite = fit->is_infinite;
+    }
+    size_t stack_bytes = checker_stack_bytes(outcome->system);
+    Stop stop = stack_bytes <= analysis->stack_bytes
+                    ? budget_try(budget, run_errand, context)
+                    : budget_try_on_stack(budget, stack_bytes, run_errand, context);
+    if (stop)
+        budget_stop(budget, stop);
+}
+
+Stop analysis_explore(Analysis *analysis, BudgetWork *work, void *context)
+{
+    Stop stop =
+        budget_try(arena_budget(analysis->arena), explore, &(Errand){analysis, work, context});
+    arena_free(analysis->engine);
+    return stop;
+}
+
+void analysis_abandon(Analysis *analysis, Stop stop)
+{
+    Outcome *outcome = analysis->outcome;
+    note_stop(analysis, stop);
+    outcome->is_refused = stop == STOP_BAD_INPUT;
+    for (size_t i = 0; i < outcome->results.count; i++)
+        outcome->results.items[i].obstacle = stop_text(stop);
+    if (outcome->is_refused)
+        return;
+    analysis->announce(analysis->context, STAGE_EXPLORED, NONE);
+    for (size_t i = 0; i < outcome->results.count; i++)
+        analysis->announce(analysis->context, STAGE_DECIDED, i);
+}
+
+void analysis_run(Analysis *analysis)
+{
+    analysis->started = budget_clock();
+    analysis->announce(analysis->context, STAGE_EXPLORING, NONE);
+    Stop stop = analysis_explore(analysis, decide_all, analysis);
+    if (stop)
+        analysis_abandon(analysis, stop);
+    analysis->outcome->seconds = budget_clock() - analysis->started;
+}

@@ -1,0 +1,268 @@
+/* A story as a table of steps, with its branches indented beneath the states that they leave. */
+#include "report/page.h"
+
+#include "system/interpreter.h"
+
+enum {
+    LONGEST_WHOLE_RUN = 60,
+    STEPS_AT_EACH_END = 12,
+    STEPS_AROUND_A_LANDMARK = 3,
+    WIDEST_ALIGNED_CELL = 36,
+    NUMBER_WIDTH = 5,
+};
+
+typedef struct {
+    size_t indent;
+    size_t actor;
+    size_t action;
+    size_t changes;
+} Columns;
+
+static const char *actor_text(Arena *arena, const StoryStep *step)
+{
+    if (step->moves.count > 0)
+        return "";
+    if (step->session == 0 || step->names_session)
+        return step->agent;
+    return string_format(arena, "%s%s(session %zu)", step->agent, *step->agent ? " " : "",
+                         step->session);
+}
+
+static void widen(size_t *width, const char *cell)
+{
+    size_t wanted = page_width_of(cell);
+    if (wanted > *width && wanted <= WIDEST_ALIGNED_CELL)
+        *width = wanted;
+}
+
+static Columns measure(Arena *arena, const StoryStep *steps, size_t count, size_t indent)
+{
+    size_t actor_width = 0;
+    size_t action_width = 0;
+    for (size_t i = 0; i < count; i++) {
+        widen(&actor_width, actor_text(arena, &steps[i]));
+        widen(&action_width, steps[i].action);
+    }
+    Columns columns = {indent, .actor = indent + NUMBER_WIDTH + 2};
+    columns.action = columns.actor + (actor_width ? actor_width + 2 : 0);
+    columns.changes = columns.action + action_width + 2;
+    return columns;
+}
+
+static StringList fact_texts(Arena *arena, FactList facts)
+{
+    StringList texts = {0};
+    for (size_t i = 0; i < facts.count; i++)
+        LIST_PUSH(arena, &texts, story_fact_text(arena, &facts.items[i]));
+    return texts;
+}
+
+static void add_action(Page *page, const StoryStep *step)
+{
+    StringList moves = {0};
+    for (size_t i = 0; i < step->moves.count; i++)
+        LIST_PUSH(page->arena, &moves,
+                  string_format(page->arena, "%s: %s", step->moves.items[i].agent,
+                                step->moves.items[i].action));
+    if (moves.count > 0)
+        page_add_list(page, INK_PLAIN, moves);
+    else
+        page_addf(page, step->is_silent ? INK_FAINT : INK_PLAIN, "%s", step->action);
+}
+
+static void add_step(Page *page, Columns columns, size_t number, const StoryStep *step)
+{
+    const char *actor = actor_text(page->arena, step);
+    page_tab(page, columns.indent, 0);
+    page_addf(page, INK_FAINT, "%*zu", NUMBER_WIDTH, number);
+    page_tab(page, columns.actor, 1);
+    page_addf(page, INK_PLAIN, "%s", actor);
+    page_tab(page, columns.action, *actor ? 2 : 0);
+    add_action(page, step);
+    if (step->changes.count > 0) {
+        bool needs_own_line = step->moves.count > 0 || page->column > PAGE_WIDTH * 3 / 4;
+        if (needs_own_line)
+            page_end_line(page);
+        page_tab(page, needs_own_line ? columns.action + 2 : columns.changes, 2);
+        page_add_list(page, INK_CYAN, fact_texts(page->arena, step->changes));
+    }
+    page_end_line(page);
+}
+
+/* A commitment that has not been made goes without saying. */
+static void add_values(Page *page, size_t indent, const char *label, FactList facts)
+{
+    FactList notable = {0};
+    for (size_t i = 0; i < facts.count; i++)
+        if (!facts.items[i].is_commitment || string_equal(facts.items[i].value, "true"))
+            LIST_PUSH(page->arena, &notable, facts.items[i]);
+    if (notable.count == 0)
+        return;
+    page_tab(page, indent, 0);
+    page_addf(page, INK_FAINT, "%*s  ", NUMBER_WIDTH, label);
+    page_add_list(page, INK_CYAN, fact_texts(page->arena, notable));
+    page_end_line(page);
+}
+
+static void add_aside(Page *page, Columns columns, Ink ink, const char *mark, const char *words)
+{
+    page_tab(page, columns.indent, 0);
+    page_addf(page, ink, "%*s  ", NUMBER_WIDTH, mark);
+    page_add_paragraph(page, ink, words);
+}
+
+static void show_around(bool *shown, size_t count, size_t step, size_t radius)
+{
+    for (size_t i = step > radius ? step - radius : 0; i < count && i < step + radius; i++)
+        shown[i] = true;
+}
+
+/* A long run keeps its ends, its landmarks and the first steps of the session that it is about. */
+static bool *choose_steps(const Page *page, const Story *story)
+{
+    size_t count = story->steps.count;
+    bool *shown = ARENA_ARRAY(page->arena, bool, count);
+    bool is_whole = page->style.is_unabridged || count <= LONGEST_WHOLE_RUN;
+    show_around(shown, count, 0, is_whole ? count : STEPS_AT_EACH_END);
+    show_around(shown, count, count, STEPS_AT_EACH_END);
+    const size_t landmarks[] = {story->trace->loop, story->pump_start};
+    for (size_t i = 0; i < COUNT_OF(landmarks); i++)
+        if (landmarks[i] != NONE)
+            show_around(shown, count, landmarks[i], STEPS_AROUND_A_LANDMARK);
+    for (size_t i = 0; i < story->remarks.count; i++)
+        show_around(shown, count, story->remarks.items[i].remark->at, STEPS_AROUND_A_LANDMARK);
+    size_t own_steps = 0;
+    for (size_t i = 0; i < count && story->trace->session && own_steps < STEPS_AT_EACH_END; i++) {
+        bool is_own = story->steps.items[i].session == story->trace->session;
+        own_steps += is_own && !shown[i];
+        shown[i] |= is_own;
+    }
+    return shown;
+}
+
+static void add_run(Page *page, const Story *story, size_t indent, bool with_start);
+
+static void add_remark(Page *page, Columns columns, const StoryRemark *told)
+{
+    add_aside(page, columns, INK_YELLOW, "=>",
+              string_format(page->arena, "%s%s", told->text, told->branch ? ":" : ""));
+    if (told->branch)
+        add_run(page, told->branch, columns.actor, told->remark->kind == REMARK_LOOK_ALIKE);
+}
+
+static const char *ending_text(Arena *arena, const Story *story)
+{
+    if (story->pump_start != NONE)
+        return string_format(arena,
+                             "from step %zu this can be repeated, with more tokens each time",
+                             story->pump_start + 1);
+    switch (story->ending) {
+    case ENDING_LOOP:
+        return string_format(arena, "back to step %zu, and so on for ever", story->trace->loop + 1);
+    case ENDING_FINAL:
+        return "all is done, and nothing more happens";
+    case ENDING_DEADLOCK:
+        return "deadlock: no step is possible";
+    default:
+        return NULL;
+    }
+}
+
+static void add_run(Page *page, const Story *story, size_t indent, bool with_start)
+{
+    Arena *arena = page->arena;
+    size_t count = story->steps.count;
+    Columns columns = measure(arena, story->steps.items, count, indent);
+    const bool *shown = choose_steps(page, story);
+    size_t remarks = 0;
+    size_t skipped = 0;
+    if (with_start)
+        add_values(page, indent, "start", story->start);
+    for (size_t i = 0; i <= count; i++) {
+        if (i < count && !shown[i]) {
+            skipped++;
+            continue;
+        }
+        if (skipped)
+            add_aside(page, columns, INK_FAINT, "...",
+                      string_format(arena, "%s left out", counted(arena, skipped, "step")));
+        skipped = 0;
+        while (remarks < story->remarks.count && story->remarks.items[remarks].remark->at <= i)
+            add_remark(page, columns, &story->remarks.items[remarks++]);
+        if (i == story->pump_start || (i == story->trace->loop && story->ending == ENDING_LOOP))
+            add_aside(page, columns, INK_BOLD, "--", "the loop starts here");
+        if (i < count && !story->steps.items[i].is_stay)
+            add_step(page, columns, i + 1, &story->steps.items[i]);
+    }
+    const char *ending = ending_text(arena, story);
+    if (ending)
+        add_aside(page, columns, INK_BOLD, "--", ending);
+}
+
+void page_add_story(Page *page, const Story *story, size_t indent)
+{
+    add_run(page, story, indent, true);
+}
+
+const char *story_text(Arena *arena, TextStyle style, const Story *story)
+{
+    Page page = page_new(arena, style);
+    page_add_story(&page, story, 0);
+    return text_string(&page.text);
+}
+
+static void add_tokens(Page *page, const Story *story, const int64_t *state)
+{
+    Arena *arena = page->arena;
+    StringList places = {0};
+    for (size_t i = 0; story->setting.protocol && i < story->sessions.count; i++) {
+        size_t session = story->sessions.items[i];
+        HoldingList holdings = protocol_holdings(arena, story->setting.protocol, state, session);
+        for (size_t j = 0; j < holdings.count; j++)
+            LIST_PUSH(arena, &places,
+                      story->has_community
+                          ? string_format(arena, "session %zu %s", session, holdings.items[j].text)
+                          : holdings.items[j].text);
+    }
+    if (places.count == 0)
+        return;
+    page_addf(page, INK_FAINT, "%*s  ", NUMBER_WIDTH, "at");
+    page_add_list(page, INK_PLAIN, places);
+    page_end_line(page);
+}
+
+const char *crossroads_text(Arena *arena, TextStyle style, const Story *story,
+                            const StoryStep *choices, size_t choice_count)
+{
+    Page page = page_new(arena, style);
+    size_t length = story->steps.count;
+    const int64_t *state = interpreter_state_at(arena, story->setting.system, story->trace, length);
+    FactList now = {0};
+    for (size_t i = 0; i < story->start.count; i++) {
+        size_t slot = story->start.items[i].slot;
+        LIST_PUSH(arena, &now, story_fact(arena, story->setting, slot, state[slot]));
+    }
+    if (length)
+        page_addf(&page, INK_BOLD, "After step %zu (%s):", length,
+                  story->steps.items[length - 1].action);
+    else
+        page_addf(&page, INK_BOLD, "At the start:");
+    page_end_line(&page);
+    add_values(&page, 0, "now", now);
+    add_tokens(&page, story, state);
+    size_t shown =
+        style.is_unabridged || choice_count <= LONGEST_WHOLE_RUN ? choice_count : LONGEST_WHOLE_RUN;
+    Columns columns = measure(arena, choices, shown, 0);
+    if (choice_count > 0) {
+        page_addf(&page, INK_BOLD, "Possible steps:");
+        page_end_line(&page);
+    }
+    for (size_t i = 0; i < shown; i++)
+        add_step(&page, columns, i + 1, &choices[i]);
+    if (shown < choice_count)
+        add_aside(&page, columns, INK_FAINT, "...",
+                  string_format(arena, "and more, up to number %zu", choice_count));
+    if (choice_count == 0)
+        add_aside(&page, columns, INK_BOLD, "--", ending_text(arena, story));
+    return text_string(&page.text);
+}

@@ -1,0 +1,310 @@
+/* The report for people. */
+#include "report/page.h"
+
+#include <string.h>
+
+enum { LONGEST_WHOLE_NUMBER = 50, MOST_FINDINGS = 10, WIDEST_ALIGNED_NAME = 40 };
+
+static Ink verdict_ink(Verdict verdict)
+{
+    return verdict == VERDICT_HOLDS ? INK_GREEN : verdict == VERDICT_FAILS ? INK_RED : INK_YELLOW;
+}
+
+static const char *states_text(const Page *page, const Outcome *outcome)
+{
+    const char *digits = outcome->reachable_states;
+    if (!digits)
+        return outcome->is_infinite ? "infinitely many states" : "states not counted";
+    size_t length = strlen(digits);
+    if (length <= LONGEST_WHOLE_NUMBER || page->style.is_unabridged)
+        return string_format(page->arena, "%s reachable state%s", digits,
+                             string_equal(digits, "1") ? "" : "s");
+    return string_format(page->arena, "about %c.%.3se%zu reachable states", digits[0], digits + 1,
+                         length - 1);
+}
+
+const char *heading_text(Arena *arena, TextStyle style, const Chapter *chapter)
+{
+    Page page = page_new(arena, style);
+    const Model *model = &chapter->model;
+    page_addf(&page, INK_BOLD, "%s", model->file);
+    if (model->has_siblings || !strstr(model->file, model->name))
+        page_addf(&page, INK_PLAIN, ": %s", model->name);
+    page_end_line(&page);
+    page_addf(&page, INK_PLAIN, "%s, ", counted(arena, model_agents(arena, model).count, "agent"));
+    if (model->protocol && model->protocol->spec->has_community)
+        page_addf(&page, INK_PLAIN, "%s, ",
+                  counted(arena, model->system->session_count, "session"));
+    page_addf(&page, INK_PLAIN, "%s, %s", counted(arena, model->actions, "action"),
+              states_text(&page, &chapter->outcome));
+    page_end_line(&page);
+    page_end_line(&page);
+    return text_string(&page.text);
+}
+
+/* As much of a formula as fits the rest of the line. */
+static void add_excerpt(Page *page, const char *formula)
+{
+    Text excerpt = {.arena = page->arena};
+    size_t column = page->column;
+    const char *at = formula;
+    for (; *at && (column < PAGE_WIDTH - 3 || (*at & 0xc0) == 0x80 || strlen(at) <= 3); at++) {
+        bool is_blank = strchr(" \t\n", *at);
+        if (is_blank && at[1] && strchr(" \t\n", at[1]))
+            continue;
+        text_add_char(&excerpt, (char)(is_blank ? ' ' : *at));
+        column += (*at & 0xc0) != 0x80;
+    }
+    page_addf(page, INK_FAINT, "%s%s", text_string(&excerpt), *at ? "..." : "");
+}
+
+const char *verdict_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index)
+{
+    enum { MOST_MEASURED = 200 };
+    Page page = page_new(arena, style);
+    const Result *result = &chapter->outcome.results.items[index];
+    size_t width = 0;
+    for (size_t i = 0; i < chapter->outcome.results.count && i < MOST_MEASURED; i++) {
+        size_t wanted = page_width_of(chapter->outcome.results.items[i].name);
+        width = wanted > width && wanted <= WIDEST_ALIGNED_NAME ? wanted : width;
+    }
+    page_addf(&page, INK_PLAIN, "  %s", result->name);
+    page_tab(&page, width + 4, 2);
+    page_addf(&page, verdict_ink(result->verdict), "%s", verdict_name(result->verdict));
+    if (result->text) {
+        page_tab(&page, width + 4 + strlen("unknown  "), 2);
+        add_excerpt(&page, result->text);
+    }
+    page_end_line(&page);
+    return text_string(&page.text);
+}
+
+static void add_indented(Page *page, Ink ink, const char *words)
+{
+    page_tab(page, 2, 0);
+    page_add_paragraph(page, ink, words);
+}
+
+static void add_findings(Page *page, const Result *result)
+{
+    Arena *arena = page->arena;
+    for (size_t i = 0; i < result->findings.count; i++) {
+        if (i == MOST_FINDINGS && i + 1 < result->findings.count && !page->style.is_unabridged) {
+            add_indented(page, INK_FAINT,
+                         string_format(arena, "... and %zu more", result->findings.count - i));
+            break;
+        }
+        const Finding *finding = &result->findings.items[i];
+        const char *place = finding->position.line ? position_text(arena, finding->position) : NULL;
+        add_indented(page, INK_PLAIN,
+                     place ? string_format(arena, "%s (%s)", finding->text, place) : finding->text);
+    }
+    if (result->blamed)
+        add_indented(page, INK_PLAIN, string_format(arena, "To blame: %s.", result->blamed));
+}
+
+static void add_evidence(Page *page, const Result *result, const Story *story)
+{
+    Arena *arena = page->arena;
+    size_t steps = story->steps.count;
+    steps -= steps > 0 && story->steps.items[steps - 1].is_stay;
+    page_addf(page, INK_PLAIN, "  %s",
+              result->verdict == VERDICT_HOLDS ? "Witness" : "Counterexample");
+    if (story->has_community && story->trace->session)
+        page_addf(page, INK_PLAIN, " for session %zu", story->trace->session);
+    page_addf(page, INK_PLAIN, ", %s",
+              steps ? string_format(arena, "in %s", counted(arena, steps, "step"))
+                    : "at the start");
+    page_addf(page, INK_PLAIN,
+              steps || story->start.count || story->remarks.count || story->ending ? ":" : ".");
+    page_end_line(page);
+    page_add_story(page, story, 2);
+}
+
+static void add_result(Page *page, const Result *result, const Story *story)
+{
+    page_addf(page, INK_BOLD, "%s ", result->name);
+    page_addf(page, result->is_vacuous ? INK_YELLOW : verdict_ink(result->verdict), "%s%s%s",
+              result->verdict == VERDICT_UNKNOWN ? "is " : "", verdict_name(result->verdict),
+              result->is_vacuous ? " vacuously" : "");
+    if (result->text && result->position.line)
+        page_addf(page, INK_FAINT, " (%s)", position_text(page->arena, result->position));
+    page_end_line(page);
+    if (result->text)
+        add_indented(page, INK_PLAIN, result->text);
+    add_findings(page, result);
+    if (result->obstacle)
+        add_indented(page, INK_PLAIN,
+                     string_format(page->arena, "%s: %s",
+                                   result->verdict == VERDICT_UNKNOWN ? "Reason" : "No trace",
+                                   result->obstacle));
+    if (story)
+        add_evidence(page, result, story);
+    for (size_t i = 0; i < result->notes.count; i++)
+        add_indented(page, INK_YELLOW, result->notes.items[i]);
+}
+
+const char *result_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index)
+{
+    Page page = page_new(arena, style);
+    add_result(&page, &chapter->outcome.results.items[index], chapter->stories[index]);
+    return text_string(&page.text);
+}
+
+static bool is_merely_unknown(const Result *result)
+{
+    return result->verdict == VERDICT_UNKNOWN && result->findings.count == 0 && result->obstacle;
+}
+
+/* Results that are unknown for one reason are told together. */
+static void add_unknowns(Page *page, const Outcome *outcome)
+{
+    Map told = {0};
+    for (size_t i = 0; i < outcome->results.count; i++) {
+        const char *obstacle = outcome->results.items[i].obstacle;
+        if (!is_merely_unknown(&outcome->results.items[i]) || map_get(&told, obstacle) != NONE)
+            continue;
+        map_put(page->arena, &told, obstacle, i);
+        StringList names = {0};
+        for (size_t j = i; j < outcome->results.count; j++) {
+            const Result *result = &outcome->results.items[j];
+            if (is_merely_unknown(result) && string_equal(result->obstacle, obstacle))
+                LIST_PUSH(page->arena, &names, result->name);
+        }
+        page_end_line(page);
+        page_addf(page, INK_YELLOW, "Unknown: ");
+        page_add_list(page, INK_PLAIN, names);
+        page_end_line(page);
+        add_indented(page, INK_PLAIN, string_format(page->arena, "Reason: %s", obstacle));
+    }
+}
+
+const char *details_text(Arena *arena, TextStyle style, const Chapter *chapter)
+{
+    static const Verdict order[] = {VERDICT_HOLDS, VERDICT_UNKNOWN, VERDICT_FAILS};
+    const Outcome *outcome = &chapter->outcome;
+    Page page = page_new(arena, style);
+    if (outcome->is_refused)
+        return "";
+    for (size_t turn = 0; turn < COUNT_OF(order); turn++) {
+        for (size_t i = 0; i < outcome->results.count; i++) {
+            const Result *result = &outcome->results.items[i];
+            bool is_plain = result->verdict == VERDICT_HOLDS && !chapter->stories[i] &&
+                            result->notes.count == 0;
+            if (result->verdict != order[turn] || is_plain || is_merely_unknown(result))
+                continue;
+            page_end_line(&page);
+            add_result(&page, result, chapter->stories[i]);
+        }
+    }
+    add_unknowns(&page, outcome);
+    page_end_line(&page);
+    return text_string(&page.text);
+}
+
+static void add_tally(Page *page, Tally tally)
+{
+    size_t holding = tally.verdicts[VERDICT_HOLDS];
+    size_t failing = tally.verdicts[VERDICT_FAILS];
+    size_t unknown = tally.verdicts[VERDICT_UNKNOWN];
+    page_addf(page, failing || unknown ? INK_PLAIN : INK_GREEN, "%zu hold%s", holding,
+              holding == 1 ? "s" : "");
+    if (tally.vacuous)
+        page_addf(page, INK_YELLOW, " (%zu vacuously)", tally.vacuous);
+    if (failing)
+        page_addf(page, INK_RED, ", %zu fail%s", failing, failing == 1 ? "s" : "");
+    if (unknown)
+        page_addf(page, INK_YELLOW, ", %zu unknown", unknown);
+    page_addf(page, INK_PLAIN, ".");
+    page_end_line(page);
+}
+
+/* The worst of a chapter's verdicts. */
+static Verdict chapter_verdict(const Chapter *chapter)
+{
+    Tally tally = chapter_tally(chapter);
+    return tally.verdicts[VERDICT_FAILS]     ? VERDICT_FAILS
+           : tally.verdicts[VERDICT_UNKNOWN] ? VERDICT_UNKNOWN
+                                             : VERDICT_HOLDS;
+}
+
+static void add_summary_line(Page *page, Ink ink, const char *word, const char *subject,
+                             StringList details)
+{
+    page_addf(page, ink, "  %-8s ", word);
+    page_addf(page, INK_PLAIN, "%s%s", subject, details.count ? ": " : "");
+    for (size_t i = 0; i < details.count; i++)
+        page_addf(page, INK_PLAIN, "%s%s", i ? ", " : "", details.items[i]);
+    page_end_line(page);
+}
+
+static void add_chapter_line(Page *page, const Chapter *chapter)
+{
+    const char *subject = model_title(page->arena, &chapter->model);
+    Verdict verdict = chapter_verdict(chapter);
+    StringList names = {0};
+    for (size_t i = 0; i < chapter->outcome.results.count && verdict == VERDICT_FAILS; i++)
+        if (chapter->outcome.results.items[i].verdict == verdict)
+            LIST_PUSH(page->arena, &names, chapter->outcome.results.items[i].name);
+    if (chapter->outcome.is_refused)
+        add_summary_line(page, INK_RED, "error", subject, names);
+    else
+        add_summary_line(page, verdict_ink(verdict), verdict_name(verdict), subject, names);
+}
+
+static void add_overview(Page *page, const Report *report)
+{
+    Tally models = {0};
+    size_t refused = 0;
+    page_addf(page, INK_BOLD, "Summary");
+    page_end_line(page);
+    for (size_t i = 0; i < report->chapters.count; i++) {
+        add_chapter_line(page, report->chapters.items[i]);
+        if (report->chapters.items[i]->outcome.is_refused)
+            refused++;
+        else
+            models.verdicts[chapter_verdict(report->chapters.items[i])]++;
+    }
+    for (size_t i = 0; i < report->unread.count; i++) {
+        Unread unread = report->unread.items[i];
+        add_summary_line(page, unread.is_refused ? INK_RED : INK_YELLOW,
+                         unread.is_refused ? "error" : "unknown", unread.file,
+                         (StringList){&unread.reason, 1, 0});
+        refused += unread.is_refused;
+        models.verdicts[VERDICT_UNKNOWN] += !unread.is_refused;
+    }
+    page_addf(page, INK_PLAIN,
+              "%s: ", counted(page->arena, report->chapters.count + report->unread.count, "model"));
+    if (refused)
+        page_addf(page, INK_RED, "%zu refused, ", refused);
+    add_tally(page, models);
+}
+
+const char *summary_text(Arena *arena, TextStyle style, const Report *report)
+{
+    Page page = page_new(arena, style);
+    if (report->chapters.count + report->unread.count > 1 ||
+        (report->unread.count == 1 && !report->unread.items[0].is_refused))
+        add_overview(&page, report);
+    else if (report->chapters.count == 1 && !report->chapters.items[0]->outcome.is_refused)
+        add_tally(&page, chapter_tally(report->chapters.items[0]));
+    return text_string(&page.text);
+}
+
+const char *report_text(Arena *arena, TextStyle style, const Report *report)
+{
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < report->diagnostics->entries.count; i++)
+        text_add(&text, diagnostic_text(arena, style, &report->diagnostics->entries.items[i]));
+    for (size_t i = 0; i < report->chapters.count; i++) {
+        const Chapter *chapter = report->chapters.items[i];
+        if (chapter->outcome.is_refused)
+            continue;
+        text_add(&text, heading_text(arena, style, chapter));
+        for (size_t j = 0; j < chapter->outcome.results.count; j++)
+            text_add(&text, verdict_text(arena, style, chapter, j));
+        text_add(&text, details_text(arena, style, chapter));
+    }
+    text_add(&text, summary_text(arena, style, report));
+    return text_string(&text);
+}
