@@ -6,7 +6,7 @@
 #include "diagram/plantuml/links.h"
 #include "diagram/plantuml/statement.h"
 
-enum { MAX_NESTING = 10000 };
+enum { MAX_NESTING = 1000 };
 
 static const struct {
     const char *opening;
@@ -371,11 +371,15 @@ static void add_backward(Builder *builder)
 
 static void add_break(Builder *builder)
 {
-    Block *block = find_block(builder, BLOCK_WHILE, BLOCK_REPEAT);
-    if (!block)
-        block = find_block(builder, BLOCK_SWITCH, BLOCK_SWITCH);
-    if (block)
-        leave_block(builder, block);
+    Block *loop = find_block(builder, BLOCK_WHILE, BLOCK_REPEAT);
+    Block *choice = find_block(builder, BLOCK_SWITCH, BLOCK_SWITCH);
+    if (loop && choice && choice > loop)
+        diagnostics_warn(builder->reader->diagnostics, builder->position,
+                         "remove it if it should only end its `case`",
+                         "this `break` leaves the loop at line %u, not just the `switch`",
+                         (unsigned)loop->position.line);
+    if (loop || choice)
+        leave_block(builder, loop ? loop : choice);
     else if (take_loose(builder) != NONE)
         diagnostics_warn(builder->reader->diagnostics, builder->position, "write `end` or `stop`",
                          "this `break` is in no loop, so the flow ends here");

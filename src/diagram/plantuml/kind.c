@@ -30,9 +30,10 @@ static const Sign KEYWORDS[] = {
 
 /* What a line may hold, the likeliest evidence first. */
 static const Sign HINTS[] = {
-    {"[*]", STATE},     {"<|", CLASS},    {"|>", CLASS},     {"*--", CLASS},    {"o--", CLASS},
-    {"--o", CLASS},     {"--*", CLASS},   {"> (", USE_CASE}, {"- (", USE_CASE}, {"] -", COMPONENT},
-    {"> [", COMPONENT}, {"->", SEQUENCE}, {"<-", SEQUENCE},
+    {"[*]", STATE},     {"<|", CLASS},      {"|>", CLASS},      {"*--", CLASS},
+    {"o--", CLASS},     {"--o", CLASS},     {"--*", CLASS},     {"> (", USE_CASE},
+    {"- (", USE_CASE},  {"] -", COMPONENT}, {"() ", COMPONENT}, {"rectangle ", COMPONENT},
+    {"> [", COMPONENT}, {"->", SEQUENCE},   {"<-", SEQUENCE},   {" -- ", CLASS},
 };
 
 static const Sign TAGS[] = {
@@ -56,14 +57,18 @@ static bool shows_legacy_syntax(Span line)
 {
     bool has_arrow = span_find(line, "->") || span_find(line, "-[");
     return scan_sees(line.start, "(*)|(*top)|if \"") ||
-           (has_arrow && (span_ends_with(line, "(*)") || span_ends_with(line, "===")));
+           (has_arrow &&
+            (span_ends_with(line, "(*)") || span_ends_with(line, "===") ||
+             (*line.start == '"' && (span_find(line, "] \"") || span_find(line, "]\"")))));
 }
 
 /* Boxes, arrows, `else` and `end` occur in other diagrams too, and `:User:` is an actor. */
 static bool shows_current_syntax(const char *line, bool *may_be_action)
 {
     Statement statement;
-    if ((*line == ':' && !*may_be_action) || !statement_parse(line, &statement))
+    Span rest = scan_line(line + 1);
+    bool may_be_actor = span_find(rest, ":") && !span_find(rest, ";");
+    if ((*line == ':' && (may_be_actor || !*may_be_action)) || !statement_parse(line, &statement))
         return false;
     if (!statement.next) {
         *may_be_action = false;

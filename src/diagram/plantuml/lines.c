@@ -3,7 +3,16 @@
 #include <string.h>
 #include <strings.h>
 
-typedef enum { COMMENT_NONE, COMMENT_EMPTY_SO_FAR, COMMENT_PROSE, COMMENT_DECLARATIONS } Comment;
+typedef enum {
+    COMMENT_NONE,
+    COMMENT_EMPTY_SO_FAR,
+    COMMENT_PROSE,
+    COMMENT_DECLARATIONS,
+    COMMENT_PAUSED
+} Comment;
+
+static const char DECLARATION_STARTS[] =
+    "const|agent|together|var|act|commitment|define|fair|property|//";
 
 typedef struct {
     Arena *arena;
@@ -40,13 +49,21 @@ static void add_line(Splitter *splitter, Span text, bool is_declaration)
                      continues});
 }
 
-/* In a run of one-line comments, declarations may start at any line. */
+bool is_declarations_heading(Span line)
+{
+    return span_is(line, "troth :|troth");
+}
+
+/* In a run of one-line comments, declarations may start at any line. They end with the run, unless
+ * only blank lines part it from one that starts like a declaration. */
 static void add_comment(Splitter *splitter, Span text)
 {
     text = span_trim(text);
+    if (splitter->comment == COMMENT_PAUSED && scan_sees(text.start, DECLARATION_STARTS))
+        splitter->comment = COMMENT_DECLARATIONS;
     if (splitter->comment == COMMENT_DECLARATIONS)
         add_line(splitter, text, true);
-    else if (span_is(text, "troth") &&
+    else if (is_declarations_heading(text) &&
              (splitter->comment != COMMENT_PROSE || !splitter->is_in_block_comment))
         splitter->comment = COMMENT_DECLARATIONS;
     else if (span_length(text) > 0)
@@ -83,7 +100,9 @@ static void read_line(Splitter *splitter, Span text)
         add_comment(splitter, (Span){text.start + strspn(text.start, "'"), text.end});
         return;
     }
-    splitter->comment = COMMENT_NONE;
+    bool pauses = span_length(text) == 0 && (splitter->comment == COMMENT_DECLARATIONS ||
+                                             splitter->comment == COMMENT_PAUSED);
+    splitter->comment = pauses ? COMMENT_PAUSED : COMMENT_NONE;
     const char *trailing = span_ends_with(text, "'/") ? span_find(text, "/'") : NULL;
     add_line(splitter, (Span){text.start, trailing ? trailing : text.end}, false);
 }
@@ -167,15 +186,30 @@ static Section read_section(Splitter *splitter, bool is_fenced)
                      "the file ends before this diagram does");
 }
 
+bool plantuml_marks_diagram(const Source *source)
+{
+    for (const char *line = source->text; *line; line = scan_next_line(line))
+        if (after_mark(skip_margin(line), "start") || opens_plantuml_fence(skip_margin(line)))
+            return true;
+    return false;
+}
+
 SectionList plantuml_find_sections(Arena *arena, Diagnostics *diagnostics, const Source *source)
 {
     Splitter splitter = {.arena = arena, .diagnostics = diagnostics, .source = source};
     SectionList sections = {0};
+    Position stray = {0};
     for (; splitter.next_line < source->line_starts.count; splitter.next_line++) {
         Span line = line_text(&splitter, splitter.next_line);
         if (open_section(&splitter, line))
             LIST_PUSH(arena, &sections, read_section(&splitter, is_fence(skip_margin(line.start))));
+        else if (!stray.source && scan_take(&line.start, "/'|'") && is_declarations_heading(line))
+            stray = position_in(&splitter, splitter.next_line, line.start);
     }
+    /* To pass over them would leave the diagram checked without its guards and properties. */
+    if (stray.source && sections.count > 0)
+        diagnostics_fail(diagnostics, stray, "move them between @startuml and @enduml",
+                         "these declarations are outside the diagram");
     return sections;
 }
 

@@ -21,6 +21,12 @@ typedef struct {
 } Section;
 typedef LIST(Section) SectionList;
 
+/* Whether this is the line with which a note or comment starts declarations. */
+bool is_declarations_heading(Span line);
+
+/* Whether some line would start a section. */
+bool plantuml_marks_diagram(const Source *source);
+
 /* The marked sections of a file, which may be none. */
 SectionList plantuml_find_sections(Arena *arena, Diagnostics *diagnostics, const Source *source);
 

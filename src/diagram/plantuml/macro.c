@@ -168,29 +168,29 @@ static bool bind(Preprocessor *preprocessor, const Macro *macro, ArgumentList ar
 
 static Value run_body(Preprocessor *preprocessor, const Macro *macro, Scope *scope)
 {
-    Scope *outer = preprocessor->locals;
-    Position position = preprocessor->position;
+    Preprocessor caller = *preprocessor;
+    Text discarded = {.arena = preprocessor->arena};
     preprocessor->locals = scope;
+    preprocessor->capture = macro->has_result ? &discarded : caller.capture;
     preprocessor->owes_line_break = false;
+    preprocessor->result = (Value){0};
     macro_run(preprocessor, macro->body);
     Value result = preprocessor->is_returning ? preprocessor->result : (Value){0};
     preprocessor->is_returning = false;
-    preprocessor->locals = outer;
-    preprocessor->position = position;
+    preprocessor->locals = caller.locals;
+    preprocessor->capture = caller.capture;
+    preprocessor->owes_line_break = caller.owes_line_break;
+    preprocessor->line = caller.line;
     return result;
 }
 
 static Value apply(Preprocessor *preprocessor, Span name, ArgumentList arguments)
 {
-    bool owed_line_break = preprocessor->owes_line_break;
     for (size_t index = newest_macro(preprocessor, name); index != NONE;) {
         const Macro *macro = preprocessor->macros.items[index];
         Scope scope;
-        if (bind(preprocessor, macro, arguments, &scope)) {
-            Value result = run_body(preprocessor, macro, &scope);
-            preprocessor->owes_line_break = owed_line_break;
-            return result;
-        }
+        if (bind(preprocessor, macro, arguments, &scope))
+            return run_body(preprocessor, macro, &scope);
         index = macro->overload;
     }
     if (builtin_exists(name)) {

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     LIST(Parameter) parameters;
     LineList body;
+    bool has_result;  /* and so writes no text */
     bool is_unquoted; /* its arguments are text, not expressions */
     size_t overload;  /* the one of this name that was defined before it */
 } Macro;
@@ -91,6 +92,8 @@ Value value_text(Preprocessor *preprocessor, Span text);
 Value value_json(Preprocessor *preprocessor, const json_t *json);
 /* The same for a new reference, which the arena takes over. */
 Value value_new_json(Preprocessor *preprocessor, json_t *json);
+/* The list of an object's keys. */
+Value value_keys(Preprocessor *preprocessor, const json_t *object);
 bool value_is_true(Value value);
 /* Steps over `.member` and `[index]` after a JSON value. */
 Value value_select(Preprocessor *preprocessor, Value value, const char **at);

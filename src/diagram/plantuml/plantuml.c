@@ -78,7 +78,7 @@ GraphList plantuml_read(Arena *arena, Diagnostics *diagnostics, const Source *so
             *holds = other;
         }
     }
-    if (sections.count > 0 && !*holds)
+    if (!*holds)
         *holds = "PlantUML text that draws no activity";
     make_names_distinct(arena, scratch, graphs);
     arena_free(scratch);

@@ -4,8 +4,7 @@
 
 #include "diagram/read.h"
 
-/* If there are none, `*holds` says what the text holds instead, or is NULL if it is not PlantUML.
- */
+/* If there are none, `*holds` says what the text holds instead. */
 GraphList plantuml_read(Arena *arena, Diagnostics *diagnostics, const Source *source,
                         const ReadOptions *options, const char **holds);
 

@@ -1,88 +1,20 @@
-/* Runs the directives. Blocks are found by looking ahead for their end, and run by recursion. */
+/* Runs the directives. Blocks run by recursion. */
 #include "diagram/plantuml/preprocess.h"
 
-#include "diagram/plantuml/macro.h"
+#include "diagram/plantuml/directive.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum { LINE_COST = 16, INCLUDE_COST = 4096 };
-
-typedef struct {
-    const char *openings;
-    const char *closing;
-    const char *closing_shown;
-} BlockWords;
 
 static const BlockWords CONDITION = {"if|ifdef|ifndef", "end if", "!endif"};
 static const BlockWords WHILE = {"while", "end while", "!endwhile"};
 static const BlockWords FOREACH = {"foreach", "end for|end foreach", "!endfor"};
-static const BlockWords PART = {"startsub", "end sub", "!endsub"};
+
 static const BlockWords LONG_DEFINE = {"definelong", "end definelong", "!enddefinelong"};
 static const BlockWords FUNCTION = {NULL, "end function|end procedure", "!endfunction"};
 static const BlockWords PROCEDURE = {NULL, "end function|end procedure", "!endprocedure"};
 
 /* Each is given the text after its keyword, and the lines after its own, from which it may take. */
 typedef void Directive(Preprocessor *preprocessor, const char *at, LineList *rest);
-
-static Line take_line(LineList *lines)
-{
-    lines->count--;
-    return *lines->items++;
-}
-
-/* What follows the `!`; NULL if the line is no directive. */
-static const char *directive_of(const Line *line)
-{
-    return !line->is_declaration && *line->text.start == '!' ? line->text.start + 1 : NULL;
-}
-
-static void append_line(Preprocessor *preprocessor, Text *text, Line line)
-{
-    macro_charge(preprocessor, LINE_COST + span_length(line.text));
-    if (text->length > 0 && line.position.column > 1)
-        text_add_char(text, ' ');
-    text_add_span(text, line.text);
-}
-
-/* The line with those that continue it, as a string. */
-static const char *join_continued(Preprocessor *preprocessor, Line line, LineList *rest)
-{
-    Text text = {.arena = preprocessor->arena};
-    append_line(preprocessor, &text, line);
-    while (line.continues && rest->count > 0)
-        append_line(preprocessor, &text, line = take_line(rest));
-    return text_string(&text);
-}
-
-/* Takes the lines before the block's end, or before one of `dividers` at its own level. That line
- * stays in `rest`. */
-static LineList take_until(Preprocessor *preprocessor, LineList *rest, const BlockWords *words,
-                           const char *dividers)
-{
-    LineList body = {.items = rest->items};
-    for (size_t depth = 0; rest->count > 0; take_line(rest), body.count++) {
-        const char *at = directive_of(rest->items);
-        macro_charge(preprocessor, 1);
-        if (!at)
-            continue;
-        bool closes = scan_sees(at, words->closing);
-        if (depth == 0 && (closes || (dividers && scan_sees(at, dividers))))
-            return body;
-        depth += words->openings && scan_sees(at, words->openings);
-        depth -= closes;
-    }
-    macro_fail(preprocessor,
-               string_format(preprocessor->arena, "close it with `%s`", words->closing_shown),
-               "this block is never closed");
-}
-
-static LineList take_block(Preprocessor *preprocessor, LineList *rest, const BlockWords *words)
-{
-    LineList body = take_until(preprocessor, rest, words, NULL);
-    take_line(rest);
-    return body;
-}
 
 /* PlantUML lets a comment follow an expression. */
 static Value evaluate_all(Preprocessor *preprocessor, const char *at)
@@ -117,6 +49,8 @@ static void run_branches(Preprocessor *preprocessor, bool is_chosen, LineList *r
         if (is_chosen)
             macro_run(preprocessor, body);
         has_chosen |= is_chosen;
+        if (rest->count == 0)
+            return;
         Line divider = take_line(rest);
         preprocessor->position = divider.position;
         const char *at = join_continued(preprocessor, divider, rest) + 1;
@@ -161,6 +95,8 @@ static void run_foreach(Preprocessor *preprocessor, const char *at, LineList *re
     Span name = macro_name_at(at);
     at = scan_blanks(name.end);
     const json_t *items = scan_take(&at, "in") ? evaluate_all(preprocessor, at).json : NULL;
+    if (json_is_object(items))
+        items = value_keys(preprocessor, items).json;
     if (!json_is_array(items))
         macro_fail(preprocessor, "write `!foreach $item in [\"a\", \"b\"]`",
                    "this loop needs a list");
@@ -285,6 +221,9 @@ static void run_definition(Preprocessor *preprocessor, const char *at, LineList 
     }
     bool says_function = span_find((Span){preprocessor->line, at}, "function ") != NULL;
     macro->body = take_block(preprocessor, rest, says_function ? &FUNCTION : &PROCEDURE);
+    for (size_t i = 0; i < macro->body.count; i++)
+        macro->has_result |= directive_of(&macro->body.items[i]) &&
+                             scan_sees(directive_of(&macro->body.items[i]), "return");
 }
 
 static void run_return(Preprocessor *preprocessor, const char *at, LineList *rest)
@@ -309,102 +248,19 @@ static void run_assert(Preprocessor *preprocessor, const char *at, LineList *res
         macro_fail(preprocessor, "mend what it tests", "this assertion fails");
 }
 
+static void run_exit(Preprocessor *preprocessor, const char *at, LineList *rest)
+{
+    (void)at;
+    (void)rest;
+    preprocessor->is_returning = true;
+}
+
 static void refuse_stray(Preprocessor *preprocessor, const char *at, LineList *rest)
 {
     (void)at;
     (void)rest;
     macro_fail(preprocessor, "remove the line, or open the block above it",
                "this directive belongs to no open block");
-}
-
-static bool is_named(const Section *section, size_t index, const char *selector)
-{
-    const char *id = section->name.start;
-    if (strspn(selector, "0123456789") == strlen(selector))
-        return strtoul(selector, NULL, 10) == index;
-    return id && scan_take(&id, "( id =") && string_starts_with(id, selector) &&
-           id[strlen(selector)] == ')';
-}
-
-/* The diagram that `file!selector` means; all of the file if it marks none. */
-static LineList select_lines(Preprocessor *preprocessor, const Source *source, const char *selector)
-{
-    macro_charge(preprocessor, source->length);
-    SectionList sections =
-        plantuml_find_sections(preprocessor->arena, preprocessor->diagnostics, source);
-    if (sections.count == 0)
-        return plantuml_whole_file(preprocessor->arena, preprocessor->diagnostics, source).lines;
-    for (size_t i = 0; i < sections.count; i++)
-        if (is_named(&sections.items[i], i, selector))
-            return sections.items[i].lines;
-    macro_fail(preprocessor, "give its number from 0, or the id in `@startuml(id=...)`",
-               "%s has no diagram %s", source->path, selector);
-}
-
-/* Runs what stands between `!startsub name` and `!endsub`. */
-static void run_parts(Preprocessor *preprocessor, const Source *source, const char *name)
-{
-    macro_charge(preprocessor, source->length);
-    LineList lines =
-        plantuml_whole_file(preprocessor->arena, preprocessor->diagnostics, source).lines;
-    bool is_found = false;
-    while (lines.count > 0) {
-        Line line = take_line(&lines);
-        const char *at = directive_of(&line);
-        if (at && scan_take(&at, "startsub") &&
-            string_equal(span_copy(preprocessor->arena, (Span){at, line.text.end}), name)) {
-            macro_run(preprocessor, take_block(preprocessor, &lines, &PART));
-            is_found = true;
-        }
-    }
-    if (!is_found)
-        macro_fail(preprocessor, "mark it with `!startsub`", "%s has no part %s", source->path,
-                   name);
-}
-
-static void skip_include(Preprocessor *preprocessor, const char *path)
-{
-    preprocessor->script->skipped_include = path;
-    if (*path != '<')
-        diagnostics_warn(preprocessor->diagnostics, preprocessor->position,
-                         "if it holds more than styling, include a local copy",
-                         "%s is never fetched, so this line is skipped", path);
-}
-
-static void run_include(Preprocessor *preprocessor, const char *at, LineList *rest)
-{
-    (void)rest;
-    const char *directive = preprocessor->line;
-    Span written = span_trim(span_of(macro_expand(preprocessor, span_of(at))));
-    if (span_length(written) >= 2 && *written.start == '"' && span_ends_with(written, "\""))
-        written = (Span){written.start + 1, written.end - 1};
-    char *path = span_copy(preprocessor->arena, written);
-    if (*path == '<' || strstr(path, "://") || scan_sees(directive, "!import|!includedef")) {
-        skip_include(preprocessor, path);
-        return;
-    }
-    char *mark = strrchr(path, '!');
-    const char *selector = mark ? mark + 1 : "";
-    if (mark)
-        *mark = '\0';
-    macro_charge(preprocessor, INCLUDE_COST);
-    const Source *source = *path
-                               ? include_load(preprocessor->includer, path, preprocessor->position)
-                               : preprocessor->position.source;
-    const char *key = string_format(preprocessor->arena, "%s!%s", source->path, selector);
-    bool is_part = scan_sees(directive, "!includesub");
-    if (!is_part && !scan_sees(directive, "!include_many") &&
-        map_get(&preprocessor->included, key) != NONE)
-        return;
-    map_put(preprocessor->arena, &preprocessor->included, key, 0);
-    if (++preprocessor->include_depth > PREPROCESS_MAX_INCLUDE_DEPTH)
-        macro_fail(preprocessor, "look for a file that includes itself",
-                   "includes nest deeper than the limit of %d", PREPROCESS_MAX_INCLUDE_DEPTH);
-    if (is_part)
-        run_parts(preprocessor, source, selector);
-    else
-        macro_run(preprocessor, select_lines(preprocessor, source, selector));
-    preprocessor->include_depth--;
 }
 
 static void run_theme(Preprocessor *preprocessor, const char *at, LineList *rest)
@@ -430,7 +286,9 @@ static const struct {
     {"return", run_return},
     {"undef", run_undef},
     {"assert", run_assert},
-    {"include|include_many|include_once|includeurl|includesub|includedef|import", run_include},
+    {"exit", run_exit},
+    {"include|include_many|include_once|includeurl|includesub|includedef|import",
+     directive_include},
     {"theme", run_theme},
     {"pragma|log|dump_memory|option|startsub|end sub", NULL},
     {"else|else if|end if|end while|end for|end function|end procedure|end definelong",

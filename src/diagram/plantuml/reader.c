@@ -1,5 +1,6 @@
 #include "diagram/plantuml/reader.h"
 
+#include "diagram/plantuml/lines.h"
 #include "diagram/plantuml/markup.h"
 
 static const char NOTES[] = "floating note|note|hnote|rnote";
@@ -7,7 +8,7 @@ static const char ALIGNMENTS[] = "left|right|center|top|bottom";
 static const char SETTINGS[] =
     "skinparam|skinparamlocked|sprite|skin|scale|hide|show|mainframe|newpage|ignore newpage|rotate|"
     "minwidth|allowmixing|allow_mixing|left to right direction|top to bottom direction|"
-    "set separator|set namespaceseparator|link #|url of|url for";
+    "set separator|set namespaceseparator|link #|url of|url for|page";
 
 /* Each holds the rest of its line, or else the lines up to `end` and its name. */
 static const char *const CAPTIONS[] = {"title", "caption", "legend", "header", "footer"};
@@ -80,7 +81,7 @@ static void take_declarations(Reader *reader, Span note)
 {
     const char *first = NULL;
     Span heading = markup_take_line(&note);
-    if (!span_is(span_of(markup_strip(reader->scratch, heading, &first)), "troth"))
+    if (!is_declarations_heading(span_of(markup_strip(reader->scratch, heading, &first))))
         return;
     while (span_length(note) > 0) {
         Span line = span_trim(markup_take_line(&note));
@@ -184,6 +185,9 @@ static void skip_setting(Reader *reader)
 
 bool starts_decoration(const char *at)
 {
+    /* In the legacy syntax, a node may be called `header` or `note`. */
+    if (scan_sees(scan_blanks(scan_word(at)), "->|-->"))
+        return false;
     return scan_sees(at, NOTES) || scan_sees(at, SETTINGS) || scan_sees(at, "<style>") ||
            take_caption_name(&at);
 }

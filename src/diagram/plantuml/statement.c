@@ -21,8 +21,9 @@ static bool continues_statement(const char *at)
     return scan_take(&at, "then") && ends_statement(at);
 }
 
-/* Prose need not balance its parentheses, so one closes only where the statement can go on. */
-static bool take_parenthesised(const char **at, Span *inside)
+/* Prose need not balance its parentheses, so one closes only where the statement can end or,
+ * unless this part `is_last`, go on. */
+static bool take_group(const char **at, Span *inside, bool is_last)
 {
     if (**at != '(')
         return false;
@@ -35,7 +36,7 @@ static bool take_parenthesised(const char **at, Span *inside)
         lines += *next == '\n';
         depth += (*next == '(') - (*next == ')');
         if (*next != ')' ||
-            !(ends_statement(next + 1) || continues_statement(scan_blanks(next + 1))))
+            !(ends_statement(next + 1) || (!is_last && continues_statement(scan_blanks(next + 1)))))
             continue;
         if (!closing || depth == 0)
             closing = next;
@@ -47,6 +48,11 @@ static bool take_parenthesised(const char **at, Span *inside)
     *inside = (Span){*at + 1, closing};
     *at = scan_blanks(closing + 1);
     return true;
+}
+
+static bool take_parenthesised(const char **at, Span *inside)
+{
+    return take_group(at, inside, false);
 }
 
 static const char *parse_nothing(const char *at, Statement *statement)
@@ -78,7 +84,7 @@ static const char *parse_branch(const char *at, Statement *statement)
         statement->yes = (Span){at, at + strcspn(at, ";\n")};
         return statement->yes.end;
     }
-    take_parenthesised(&at, &statement->yes);
+    take_group(&at, &statement->yes, true);
     return at;
 }
 
@@ -122,7 +128,7 @@ static const char *parse_repeat_while(const char *at, Statement *statement)
 
 static const char *parse_end_while(const char *at, Statement *statement)
 {
-    take_parenthesised(&at, &statement->no);
+    take_group(&at, &statement->no, true);
     return at;
 }
 
@@ -250,21 +256,22 @@ static const char *parse_list_item(const char *at, Statement *statement)
     return *text == ' ' || scan_is_word(*text) ? statement->text.end : NULL;
 }
 
-/* Reads all but the text of an action or arrow, whose end depends on the statement after it. */
-static bool parse_head(const char *at, Statement *statement)
+/* Whether the colon of `#colour:` is followed by a keyword, and not by an action's text. */
+static bool colours_keyword(const char *after)
 {
-    *statement = (Statement){.start = at};
-    const char *unstyled = scan_styling(at);
-    if (unstyled > at && *unstyled == ':') {
-        const char *after = scan_blanks(unstyled + 1);
-        bool colours_keyword = scan_sees(after, "if (|else if (|while (|switch (|repeat|(") &&
-                               !span_ends_with(scan_line(after), ";") &&
-                               parse_head(after, statement);
-        if (colours_keyword)
-            return true;
-        *statement = (Statement){.start = at};
-    }
-    at = unstyled;
+    return scan_sees(after, "repeat :") ||
+           (scan_sees(after, "if (|else if (|while (|switch (|repeat|(") &&
+            !span_ends_with(scan_line(after), ";"));
+}
+
+/* Reads all but the text of an action or arrow, whose end depends on the statement after it. */
+static bool parse_head(const char *line, Statement *statement)
+{
+    const char *at = scan_styling(line);
+    if (at > line && *at == ':' && colours_keyword(scan_blanks(at + 1)) &&
+        parse_head(scan_blanks(at + 1), statement))
+        return true;
+    *statement = (Statement){.start = line};
     if (*at == ':') {
         parse_action_start(at, statement);
     } else if (take_arrow(&at, &statement->is_hidden)) {

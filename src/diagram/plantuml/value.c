@@ -56,9 +56,18 @@ Value value_new_json(Preprocessor *preprocessor, json_t *json)
     return value;
 }
 
+Value value_keys(Preprocessor *preprocessor, const json_t *object)
+{
+    json_t *keys = json_array();
+    json_t *members = (json_t *)object;
+    for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
+        json_array_append_new(keys, json_string(json_object_iter_key(at)));
+    return value_new_json(preprocessor, keys);
+}
+
 bool value_is_true(Value value)
 {
-    return value.is_number ? value.number != 0 : *value.text && !json_is_false(value.json);
+    return value.is_number ? value.number != 0 : *value.text != '\0';
 }
 
 static void expect(Preprocessor *preprocessor, const char **at, char wanted)
