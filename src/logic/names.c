@@ -3,6 +3,7 @@
 #include "logic/operators.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <strings.h>
 
 void scope_require_unreserved(const Scope *scope, const Token *name)
@@ -91,7 +92,8 @@ static const char *suggestion(const Scope *scope, const Token *name, StringList 
             break;
         }
         bool is_its_start = *candidate == '"' && string_starts_with(candidate + 1, name->value);
-        if (!best && (is_its_start || string_one_edit_apart(candidate, written)))
+        bool is_slip = strlen(candidate) > 2 && string_one_edit_apart(candidate, written);
+        if (!best && (is_its_start || is_slip))
             best = candidate;
     }
     return best ? string_format(scope->arena, "did you mean `%s`?", best) : NULL;

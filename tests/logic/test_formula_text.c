@@ -37,8 +37,17 @@ static void list_nothing(void *context, Scope *scope, StringList *names)
     (void)names;
 }
 
-static const Expr *read_formula(Fixture *fixture, const char *text)
+typedef struct {
+    Fixture *fixture;
+    const char *text;
+    const Expr *result;
+} Reading;
+
+static void run_reading(void *context)
 {
+    Reading *reading = context;
+    Fixture *fixture = reading->fixture;
+    const char *text = reading->text;
     Arena *arena = fixture->arena;
     Position start = {fixture_source(fixture, "formula", text), 1, 1};
     TokenList tokens = {0};
@@ -52,7 +61,17 @@ static const Expr *read_formula(Fixture *fixture, const char *text)
                                     .agents = find_agent,
                                     .list_names = list_nothing,
                                     .has_strategies = true};
-    return scope_term(&scope, syntax).expr;
+    reading->result = scope_term(&scope, syntax).expr;
+}
+
+static const Expr *read_formula(Fixture *fixture, const char *text)
+{
+    Reading reading = {fixture, text, NULL};
+    if (budget_try(&fixture->budget, run_reading, &reading) != STOP_NONE)
+        fail_msg(
+            "`%s`: %s", text,
+            fixture->diagnostics.entries.items[fixture->diagnostics.entries.count - 1].message);
+    return reading.result;
 }
 
 static void assert_pairs(Fixture *fixture, const char *const (*pairs)[2], size_t count, bool same)
@@ -123,7 +142,7 @@ static void operator_letters_are_names_where_no_operand_follows(void **state)
         {"AG (A -> F F)", "AG (\"A\" -> F \"F\")"},
         {"A U E", "\"A\" U \"E\""},
         {"F U", "F \"U\""},
-        {"F U U- W", "(F \"U\") U- \"W\""},
+        {"F W and U U- W", "(F \"W\") and (\"U\" U- \"W\")"},
         {"G->X", "\"G\" -> \"X\""},
         {"K(A, K and G)", "K(\"A\", \"K\" and \"G\")"},
     };
@@ -199,17 +218,6 @@ static void printed_formulae_read_back_the_same(void **state)
     }
 }
 
-typedef struct {
-    Fixture *fixture;
-    const char *text;
-} Reading;
-
-static void run_reading(void *context)
-{
-    const Reading *reading = context;
-    read_formula(reading->fixture, reading->text);
-}
-
 static void deep_nesting_is_refused(void **state)
 {
     static const char *const UNITS[] = {
@@ -221,8 +229,8 @@ static void deep_nesting_is_refused(void **state)
         for (size_t j = 0; j < (size_t)3 * PARSER_MAX_DEPTH; j++)
             text_add(&text, UNITS[i]);
         text_add(&text, " p");
-        const Diagnostic *error =
-            fixture_expect_error(fixture, run_reading, &(Reading){fixture, text_string(&text)});
+        const Diagnostic *error = fixture_expect_error(
+            fixture, run_reading, &(Reading){fixture, text_string(&text), NULL});
         assert_non_null(strstr(error->message, "nested more than"));
     }
 }

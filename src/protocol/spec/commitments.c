@@ -41,7 +41,7 @@ const Expr *commitments_content(SpecReader *reader, size_t commitment)
     return expand(reader, &reader->commitments.items[commitment].content);
 }
 
-static const Expr *is_made(const SpecReader *reader, size_t commitment)
+const Expr *commitments_made(const SpecReader *reader, size_t commitment)
 {
     return variables_term(reader, reader->spec->commitments.items[commitment].made).expr;
 }
@@ -74,7 +74,7 @@ static void add_performers(const SpecReader *reader, size_t commitment, size_t k
 }
 
 /* Every session acts on the one copy of a commitment that is shared. */
-static const Expr *step_on(const SpecReader *reader, size_t commitment, IndexList nodes)
+const Expr *commitments_step(const SpecReader *reader, size_t commitment, IndexList nodes)
 {
     return vocabulary_step(reader, nodes, is_per_session(reader, commitment));
 }
@@ -91,7 +91,7 @@ const Expr *commitments_holds(SpecReader *reader, size_t commitment)
 {
     const Expr *possible = scope_quantify_paths(&reader->scope, EXPR_SOME_PATH,
                                                 commitments_content(reader, commitment));
-    return expr_binary(reader->arena, EXPR_AND, is_made(reader, commitment), possible);
+    return expr_binary(reader->arena, EXPR_AND, commitments_made(reader, commitment), possible);
 }
 
 const Expr *commitments_act(SpecReader *reader, size_t commitment, size_t kind, size_t agent)
@@ -111,7 +111,7 @@ static const Expr *ever_since(Arena *arena, const Expr *meanwhile, const Expr *s
 
 static const Expr *creation(const SpecReader *reader, size_t commitment)
 {
-    return step_on(reader, commitment, reader->commitments.items[commitment].creators);
+    return commitments_step(reader, commitment, reader->commitments.items[commitment].creators);
 }
 
 static const Expr *trigger(SpecReader *reader, size_t commitment)
@@ -136,7 +136,7 @@ const Expr *commitments_binds(SpecReader *reader, size_t commitment)
 }
 
 /* An excuse counts from the latest Create on, whether it comes before the binding or after. */
-static const Expr *is_honoured(SpecReader *reader, size_t commitment)
+const Expr *commitments_honoured(SpecReader *reader, size_t commitment)
 {
     Arena *arena = reader->arena;
     IndexList nodes = {0};
@@ -145,96 +145,30 @@ static const Expr *is_honoured(SpecReader *reader, size_t commitment)
     const Expr *content = commitments_content(reader, commitment);
     if (nodes.count == 0)
         return content;
-    const Expr *excuse = step_on(reader, commitment, nodes);
+    const Expr *excuse = commitments_step(reader, commitment, nodes);
     const Expr *ways[] = {ever_since(arena, expr_not(arena, creation(reader, commitment)), excuse),
                           content, expr_unary(arena, EXPR_EVENTUALLY, excuse)};
     return expr_any(arena, ways, COUNT_OF(ways));
 }
 
+const Expr *commitments_written_binds(SpecReader *reader, size_t commitment)
+{
+    return written(reader, "binds", commitment, commitments_binds(reader, commitment));
+}
+
 static const Expr *binds_and(SpecReader *reader, size_t commitment, const Expr *outcome)
 {
-    const Expr *binds = written(reader, "binds", commitment, commitments_binds(reader, commitment));
-    return expr_binary(reader->arena, EXPR_AND, binds, outcome);
+    return expr_binary(reader->arena, EXPR_AND, commitments_written_binds(reader, commitment),
+                       outcome);
 }
 
 const Expr *commitments_violated(SpecReader *reader, size_t commitment)
 {
-    return binds_and(reader, commitment, expr_not(reader->arena, is_honoured(reader, commitment)));
+    return binds_and(reader, commitment,
+                     expr_not(reader->arena, commitments_honoured(reader, commitment)));
 }
 
 const Expr *commitments_fulfilled(SpecReader *reader, size_t commitment)
 {
     return binds_and(reader, commitment, commitments_content(reader, commitment));
-}
-
-static void claim_never(SpecReader *reader, const Act *act, const Expr *condition, const char *why)
-{
-    size_t agent = reader->spec->nodes[act->node].agent;
-    Claim claim = {.kind = CLAIM_NEVER, .formula = condition, .node = act->node, .agent = agent};
-    claim.position = reader->graph->nodes.items[act->node].position;
-    claim.failure =
-        string_format(reader->arena, "%s performs %s on %s%s", agents_name(reader, agent),
-                      act->name, reader->spec->commitments.items[act->commitment].name, why);
-    LIST_PUSH(reader->arena, &reader->spec->commitments_well_used.claims, claim);
-}
-
-/* Why the act's agent may not perform it; NULL if it may. */
-static const char *objection(const SpecReader *reader, const Act *act, const ActKind *kind)
-{
-    const Commitment *commitment = &reader->spec->commitments.items[act->commitment];
-    size_t agent = reader->spec->nodes[act->node].agent;
-    if ((kind->by_debtor && agent == commitment->debtor) ||
-        (kind->by_creditor && agent == commitment->creditor) ||
-        index_list_find(&kind->third_parties, agent) != NONE)
-        return NULL;
-    if (kind->by_debtor && kind->by_creditor)
-        return ", but is neither its debtor nor its creditor";
-    return string_format(
-        reader->arena, ", which only its %s, %s, may do", kind->by_debtor ? "debtor" : "creditor",
-        agents_name(reader, kind->by_debtor ? commitment->debtor : commitment->creditor));
-}
-
-static void require_well_used(SpecReader *reader, size_t index)
-{
-    Arena *arena = reader->arena;
-    const Act *act = &reader->spec->acts.items[index];
-    size_t kind = reader->kind_of_act.items[index];
-    IndexList node = {0};
-    LIST_PUSH(arena, &node, act->node);
-    const Expr *step = step_on(reader, act->commitment, node);
-    const char *why = objection(reader, act, &reader->act_kinds.items[kind]);
-    if (why)
-        claim_never(reader, act, step, why);
-    else if (kind != ACT_CREATE)
-        claim_never(reader, act,
-                    expr_and(arena, step, expr_not(arena, is_made(reader, act->commitment))),
-                    " before it is created");
-}
-
-static void require_kept(SpecReader *reader, size_t index)
-{
-    Arena *arena = reader->arena;
-    const Commitment *commitment = &reader->spec->commitments.items[index];
-    const Expr *binds = written(reader, "binds", index, commitments_binds(reader, index));
-    const Expr *kept = expr_binary(arena, EXPR_IMPLIES, binds, is_honoured(reader, index));
-    Claim claim = {.kind = CLAIM_HOLDS, .node = NONE, .agent = commitment->debtor};
-    claim.formula =
-        scope_quantify_paths(&reader->scope, EXPR_ALL_PATHS, expr_unary(arena, EXPR_ALWAYS, kept));
-    claim.position = binds->position;
-    claim.failure = string_format(
-        arena, "%s violates its commitment %s to %s: %s", agents_name(reader, commitment->debtor),
-        commitment->name, agents_name(reader, commitment->creditor), commitment->content_text);
-    LIST_PUSH(arena, &reader->spec->commitments_kept.claims, claim);
-}
-
-void commitments_add_checks(SpecReader *reader)
-{
-    Spec *spec = reader->spec;
-    spec->commitments_well_used =
-        (Requirement){.name = "commitments-well-used", .kind = REQUIREMENT_CHECK};
-    spec->commitments_kept = (Requirement){.name = "commitments-kept", .kind = REQUIREMENT_CHECK};
-    for (size_t i = 0; i < spec->acts.count; i++)
-        require_well_used(reader, i);
-    for (size_t i = 0; i < spec->commitments.count; i++)
-        require_kept(reader, i);
 }

@@ -92,6 +92,9 @@ static void read_commitment(SpecReader *reader, Parser *parser)
     parser_expect(parser, ")", hint);
     if (parser_accept(parser, "when"))
         commitment.when.body = parser_formula(parser);
+    if (parser_accept(parser, "else"))
+        commitment.remedy =
+            parser_name(parser, "a commitment's name", "as in `when paid else refund`");
     LIST_PUSH(reader->arena, &reader->commitments, commitment);
 }
 

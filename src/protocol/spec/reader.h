@@ -31,10 +31,11 @@ typedef struct {
 typedef struct {
     const Token *debtor;
     const Token *creditor;
-    Definition content; /* bears the commitment's name */
-    Definition when;    /* has no body if there is none */
-    IndexList acts;     /* those performed on it, in Spec.acts */
-    IndexList creators; /* the nodes that make it */
+    Definition content;  /* bears the commitment's name */
+    Definition when;     /* has no body if there is none */
+    const Token *remedy; /* the commitment after `else`; may be NULL */
+    IndexList acts;      /* those performed on it, in Spec.acts */
+    IndexList creators;  /* the nodes that make it */
 } DeclaredCommitment;
 
 /* `together`, `merge`, `join`, `fork` or `choice`, and one name after it. */
@@ -112,8 +113,16 @@ const Expr *commitments_violated(SpecReader *reader, size_t commitment);
 const Expr *commitments_fulfilled(SpecReader *reader, size_t commitment);
 /* An action formula. `agent` is NONE for anyone. */
 const Expr *commitments_act(SpecReader *reader, size_t commitment, size_t kind, size_t agent);
-/* The claims of `commitments-well-used` and `commitments-kept`. */
-void commitments_add_checks(SpecReader *reader);
+const Expr *commitments_made(const SpecReader *reader, size_t commitment);
+/* The next step is the action of one of `nodes`, in a session that has this copy of it. */
+const Expr *commitments_step(const SpecReader *reader, size_t commitment, IndexList nodes);
+/* Its content holds on this path, or it is excused. */
+const Expr *commitments_honoured(SpecReader *reader, size_t commitment);
+/* As the atom `binds(c)`, by which the vacuity check finds it. */
+const Expr *commitments_written_binds(SpecReader *reader, size_t commitment);
+
+/* checks.c */
+void checks_add(SpecReader *reader);
 
 /* calls.c: `PC`, `binds`, `violated`, `fulfilled` or an action formula; NULL for any other call. */
 const Expr *calls_formula(SpecReader *reader, const Syntax *syntax);

@@ -92,7 +92,7 @@ const Spec *spec_read(Arena *arena, Diagnostics *diagnostics, const Graph *graph
 
     variables_initialise(&reader);
     scope_check_definitions(&reader.scope);
-    commitments_add_checks(&reader);
+    checks_add(&reader);
     read_effects(&reader, other_lines);
     for (size_t i = 0; i < graph->nodes.count; i++)
         branches_read(&reader, i);
