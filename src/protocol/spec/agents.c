@@ -16,21 +16,50 @@ static size_t add_agent(SpecReader *reader, const char *name)
     return system->agents.count - 1;
 }
 
+static void note_name(Arena *arena, Map *names, const Token *name)
+{
+    if (name)
+        map_put(arena, names, name->value, 0);
+}
+
+static bool declarations_name_a_lane(const SpecReader *reader)
+{
+    Arena *arena = reader->arena;
+    Map names = {0};
+    for (size_t i = 0; i < reader->agents.count; i++)
+        note_name(arena, &names, reader->agents.items[i].name);
+    for (size_t i = 0; i < reader->variables.count; i++)
+        note_name(arena, &names, reader->variables.items[i].owner);
+    for (size_t i = 0; i < reader->commitments.count; i++) {
+        note_name(arena, &names, reader->commitments.items[i].debtor);
+        note_name(arena, &names, reader->commitments.items[i].creditor);
+    }
+    for (size_t i = 0; i < reader->acts.count; i++)
+        for (size_t j = 0; j < reader->acts.items[i].third_parties.count; j++)
+            note_name(arena, &names, reader->acts.items[i].third_parties.items[j]);
+    for (size_t i = 0; i < reader->graph->lanes.count; i++)
+        if (map_get(&names, reader->graph->lanes.items[i].name) != NONE)
+            return true;
+    return false;
+}
+
 static void add_lanes(SpecReader *reader)
 {
     const Graph *graph = reader->graph;
-    size_t *agent_of_lane = ARENA_ARRAY(reader->arena, size_t, graph->lanes.count);
-    for (size_t i = 0; i < graph->lanes.count; i++)
+    size_t lane_count =
+        !graph->lanes_are_boxes || declarations_name_a_lane(reader) ? graph->lanes.count : 0;
+    size_t *agent_of_lane = ARENA_ARRAY(reader->arena, size_t, lane_count);
+    for (size_t i = 0; i < lane_count; i++)
         agent_of_lane[i] = add_agent(reader, graph->lanes.items[i].name);
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const Node *node = &graph->nodes.items[i];
         size_t *agent = &reader->spec->nodes[i].agent;
-        if (node->lane != NONE)
+        if (node->lane < lane_count)
             *agent = agent_of_lane[node->lane];
         else
             *agent = node->kind == NODE_ACTION ? add_agent(reader, OUTSIDE_LANES) : NONE;
     }
-    for (size_t i = 0; i < graph->lanes.count; i++) {
+    for (size_t i = 0; i < lane_count; i++) {
         const char *alias = graph->lanes.items[i].alias;
         if (alias && map_get(&reader->agent_by_name, alias) == NONE)
             map_put(reader->arena, &reader->agent_by_name, alias, agent_of_lane[i]);
