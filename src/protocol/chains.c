@@ -5,7 +5,7 @@
 #include "protocol/chains.h"
 
 enum {
-    MAX_DECISIONS_IN_A_CHAIN = 2000,
+    MAX_DECISIONS_IN_A_CHAIN = 20000,
     MAX_CHAINS = 4000000,
     /* Further ways to one end become one step, whose guard is that any of them is open. */
     WAYS_TOLD_APART = 8,

@@ -27,36 +27,48 @@ static bool is_merge(const Station *station)
     return !gathers && !ends && station->previous.count > 1;
 }
 
-static bool is_in_thread(const Judge *job, size_t place)
+static bool share_a_thread(const Judge *job, size_t source, size_t place)
 {
     const Store *store = seating_store(job->seating, place);
-    return store && !store->is_counter;
+    return source != NONE && store && !store->is_counter &&
+           store == seating_store(job->seating, source);
 }
 
-static bool share_a_thread(const Judge *job, size_t left, size_t right)
+static bool needs_token_in(const Transition *transition, size_t place)
 {
-    return left != NONE && is_in_thread(job, left) &&
-           seating_store(job->seating, left) == seating_store(job->seating, right);
+    for (size_t i = 0; i < transition->uses.count; i++)
+        if (transition->uses.items[i].place == place)
+            return transition->uses.items[i].at_least > 0;
+    return false;
 }
 
+static const Expr *arrives_while_held(const Judge *job, IndexList arrivals, IndexList places)
+{
+    if (arrivals.count == 0)
+        return expr_bool(false);
+    const Expr *held = expr_not(job->arena, seating_all_empty(job->arena, job->seating, places));
+    return expr_and(job->arena, held, protocol_takes(job->arena, job->protocol, arrivals));
+}
+
+/* A token that waits at a join may be counted in a place further up its tree. A step that finds the
+ * partner waiting need not look there: the partner's edge would already have had two tokens. */
 static const Expr *comes_upon_another(const Judge *job, size_t place, IndexList arrivals)
 {
-    IndexList places = {0};
-    LIST_PUSH(job->scratch, &places, place);
+    IndexList above = {0};
     bool waits = flow_station(job->flow, place)->kind == STATION_WAIT;
-    for (size_t above = place; waits && (above = flow_wait_above(job->flow, above)) != NONE;)
-        LIST_PUSH(job->scratch, &places, above);
-    IndexList possible = {0};
+    for (size_t wait = place; waits && (wait = flow_wait_above(job->flow, wait)) != NONE;)
+        LIST_PUSH(job->scratch, &above, wait);
+    IndexList from_elsewhere = {0};
+    IndexList unpartnered = {0};
     for (size_t i = 0; i < arrivals.count; i++) {
-        size_t source = job->net->transitions.items[arrivals.items[i]].source;
-        if (places.count > 1 || !share_a_thread(job, source, place))
-            LIST_PUSH(job->scratch, &possible, arrivals.items[i]);
+        const Transition *transition = &job->net->transitions.items[arrivals.items[i]];
+        if (!share_a_thread(job, transition->source, place))
+            LIST_PUSH(job->scratch, &from_elsewhere, arrivals.items[i]);
+        if (above.count > 0 && !needs_token_in(transition, flow_partner(job->flow, place)))
+            LIST_PUSH(job->scratch, &unpartnered, arrivals.items[i]);
     }
-    if (possible.count == 0)
-        return expr_bool(false);
-    return expr_and(job->arena,
-                    expr_not(job->arena, seating_all_empty(job->arena, job->seating, places)),
-                    protocol_takes(job->arena, job->protocol, possible));
+    return expr_or(job->arena, arrives_while_held(job, from_elsewhere, (IndexList){&place, 1, 0}),
+                   arrives_while_held(job, unpartnered, above));
 }
 
 /* A step that has no effect closes no other's branch, and one that tests nothing is not closed. */
