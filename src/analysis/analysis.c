@@ -130,6 +130,7 @@ static void try_claim(void *context)
             return;
         }
         attempt->result->trace = vouched.trace;
+        attempt->result->formula = attempt->claim->formula;
     }
     if (vouched.verdict == VERDICT_FAILS)
         record_failure(attempt, vouched.trace);

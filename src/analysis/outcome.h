@@ -35,9 +35,10 @@ typedef struct {
     StringList notes;       /* vacuity first, then reliance on fairness, then hints */
     bool is_vacuous;
     bool relies_on_fairness;
-    const char *remedy; /* fairness declarations under which a failure would hold, or NULL */
-    const char *blamed; /* the agent that a failed check holds responsible, or NULL */
-    const Trace *trace; /* already replayed; may be NULL */
+    const char *remedy;  /* fairness declarations under which a failure would hold, or NULL */
+    const char *blamed;  /* the agent that a failed check holds responsible, or NULL */
+    const Trace *trace;  /* already replayed; may be NULL */
+    const Expr *formula; /* that the trace is about; may be NULL */
     /* For `bounded`: the steps from this one on can be repeated, adding tokens each time. */
     size_t pump_start;
     size_t requirement; /* its index among the model's */

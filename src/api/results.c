@@ -40,7 +40,8 @@ static void tell_story(void *context)
     const Outcome *outcome = &model->chapter.outcome;
     const Result *result = &outcome->results.items[check->result];
     Arena *arena = model->job->words;
-    Story *story = story_tell(arena, (Setting){outcome->system, outcome->protocol}, result->trace);
+    Story *story = story_tell(arena, (Setting){outcome->system, outcome->protocol}, result->trace,
+                              result->formula);
     story->pump_start = result->pump_start;
     const char *title = string_format(arena, "%s: %s %s", model->chapter.model.name, result->name,
                                       verdict_name(result->verdict));

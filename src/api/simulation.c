@@ -175,7 +175,7 @@ static void tell_run(void *context)
     troth_simulation *simulation = context;
     const troth_model *model = simulation->model;
     const Story *story =
-        story_tell(simulation->view, simulation->setting, walk_trace(simulation->walk));
+        story_tell(simulation->view, simulation->setting, walk_trace(simulation->walk), NULL);
     simulation->trace =
         public_trace(simulation->view, model->job, story, model->chapter.model.name);
 }

@@ -175,7 +175,7 @@ static void offer_joint_steps(Replay *replay, const Visit *from, const StoryStep
 static bool bears_label(const Replay *replay, const Event *event, const StoryStep *wanted)
 {
     if (event->silent || wanted->is_silent)
-        return event->silent && wanted->is_silent && string_equal(event->text, wanted->action);
+        return event->silent && wanted->is_silent && string_ends_with(wanted->action, event->text);
     const char *agent =
         event->agent == NONE ? "" : replay->setting.system->agents.items[event->agent].name;
     const char *rest =

@@ -69,7 +69,7 @@ static const char *find_addressee(Arena *arena, Setting setting, const Event *ev
 static void describe_event(Arena *arena, Setting setting, const Step *step, StoryStep *told)
 {
     const Event *event = &setting.system->events.items[step->event];
-    told->action = event->text;
+    told->action = event->silent ? string_format(arena, "goes to %s", event->text) : event->text;
     told->is_silent = event->silent;
     told->node = event->node;
     told->session = has_community(setting) ? step->session : 0;
@@ -202,10 +202,14 @@ const char *story_ending_name(Ending ending)
 static const char *remark_text(Arena *arena, const StoryRemark *told)
 {
     const Remark *remark = told->remark;
-    const char *value = string_format(arena, "%s is %s here",
+    unsigned uses = remark->formula ? remark->formula->uses : 0;
+    const char *where = uses & USES_OPEN_FUTURE ? "of the rest of the run"
+                        : uses & USES_OPEN_STEP ? "of the next step"
+                                                : "here";
+    const char *value = string_format(arena, "%s is %s %s",
                                       told->formula ? string_format(arena, "`%s`", told->formula)
                                                     : "a part of the formula",
-                                      remark->holds ? "true" : "false");
+                                      remark->holds ? "true" : "false", where);
     switch (remark->kind) {
     case REMARK_BRANCH:
         return string_format(arena, "%s, as the run could go on like this", value);
@@ -223,25 +227,52 @@ static const char *remark_text(Arena *arena, const StoryRemark *told)
     }
 }
 
-static void tell_remarks(Arena *arena, Story *story)
+static bool is_quantified_by(const Expr *path, const Expr *whole)
+{
+    whole = whole ? expr_meaning(whole) : NULL;
+    return whole && (whole->kind == EXPR_ALL_PATHS || whole->kind == EXPR_SOME_PATH) &&
+           whole->operands[0] == path;
+}
+
+/* A value adds nothing if it repeats the verdict, the remark before it, or one on its quantifier.
+ */
+static bool is_redundant(const Trace *trace, size_t index, const Expr *whole)
+{
+    const Remark *remarks = trace->remarks.items;
+    const Remark *remark = &remarks[index];
+    if (remark->branch)
+        return false;
+    if (remark->at == 0 && (is_quantified_by(remark->formula, whole) ||
+                            (remark->formula == whole && trace->steps.count > 0)))
+        return true;
+    if (index > 0 && remarks[index - 1].formula == remark->formula &&
+        remarks[index - 1].holds == remark->holds)
+        return true;
+    while (index-- > 0 && remarks[index].at == remark->at)
+        if (is_quantified_by(remark->formula, remarks[index].formula))
+            return true;
+    return false;
+}
+
+static void tell_remarks(Arena *arena, Story *story, const Expr *whole)
 {
     for (size_t i = 0; i < story->trace->remarks.count; i++) {
         const Remark *remark = &story->trace->remarks.items[i];
         StoryRemark told = {.remark = remark};
         if (remark->formula && evidence_can_name(remark->formula))
             told.formula = expr_print(arena, remark->formula);
-        if (!told.formula && !remark->branch)
+        if ((!told.formula && !remark->branch) || is_redundant(story->trace, i, whole))
             continue;
         if (remark->agent != NONE)
             told.agent = agent_text(arena, story->setting, remark->agent, remark->agent_session);
         if (remark->branch)
-            told.branch = story_tell(arena, story->setting, remark->branch);
+            told.branch = story_tell(arena, story->setting, remark->branch, remark->formula);
         told.text = remark_text(arena, &told);
         LIST_PUSH(arena, &story->remarks, told);
     }
 }
 
-Story *story_tell(Arena *arena, Setting setting, const Trace *trace)
+Story *story_tell(Arena *arena, Setting setting, const Trace *trace, const Expr *formula)
 {
     Story *story = ARENA_NEW(arena, Story);
     *story = (Story){setting, trace, has_community(setting), .pump_start = NONE};
@@ -259,6 +290,6 @@ Story *story_tell(Arena *arena, Setting setting, const Trace *trace)
     bool moves_for_ever = trace->loop != NONE && !story->steps.items[trace->loop].is_stay;
     story->ending = moves_for_ever ? ENDING_LOOP : story_ending_in(scratch, setting, state);
     arena_free(scratch);
-    tell_remarks(arena, story);
+    tell_remarks(arena, story, formula);
     return story;
 }

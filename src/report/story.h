@@ -76,7 +76,8 @@ struct Story {
     LIST(StoryRemark) remarks; /* in the order of the steps */
 };
 
-Story *story_tell(Arena *arena, Setting setting, const Trace *trace);
+/* `formula` is what the trace is evidence about, or NULL. */
+Story *story_tell(Arena *arena, Setting setting, const Trace *trace, const Expr *formula);
 
 /* All but where the tokens are afterwards. */
 StoryStep story_step(Arena *arena, Setting setting, const Step *step);

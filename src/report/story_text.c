@@ -3,6 +3,8 @@
 
 #include "system/interpreter.h"
 
+#include <string.h>
+
 enum {
     LONGEST_WHOLE_RUN = 60,
     STEPS_AT_EACH_END = 12,
@@ -89,13 +91,40 @@ static void add_step(Page *page, Columns columns, size_t number, const StoryStep
     page_end_line(page);
 }
 
-/* A commitment that has not been made goes without saying. */
-static void add_values(Page *page, size_t indent, const char *label, FactList facts)
+static bool is_alike_in_all_sessions(const System *system, const int64_t *state, size_t variable)
 {
+    for (size_t session = 2; session <= system->session_count; session++)
+        if (state[system_slot(system, variable, session)] !=
+            state[system_slot(system, variable, 1)])
+            return false;
+    return system->session_count > 1 && system->variables.items[variable].per_session;
+}
+
+/* What all sessions share is said once, and a commitment that has not been made is not said. */
+static FactList notable_facts(Arena *arena, const Story *story, const int64_t *state)
+{
+    const System *system = story->setting.system;
+    bool *is_said = ARENA_ARRAY(arena, bool, system->variables.count);
+    bool *differs = ARENA_ARRAY(arena, bool, system->variables.count);
     FactList notable = {0};
-    for (size_t i = 0; i < facts.count; i++)
-        if (!facts.items[i].is_commitment || string_equal(facts.items[i].value, "true"))
-            LIST_PUSH(page->arena, &notable, facts.items[i]);
+    for (size_t i = 0; i < story->start.count; i++) {
+        size_t slot = story->start.items[i].slot;
+        size_t variable = system_slot_variable(system, slot);
+        if (is_said[variable] || (story->start.items[i].is_commitment && !state[slot]))
+            continue;
+        Fact fact = story_fact(arena, story->setting, slot, state[slot]);
+        is_said[variable] = !differs[variable] && is_alike_in_all_sessions(system, state, variable);
+        differs[variable] = !is_said[variable];
+        if (is_said[variable])
+            fact.name = string_format(arena, "%.*s[*]", (int)(strrchr(fact.name, '[') - fact.name),
+                                      fact.name);
+        LIST_PUSH(arena, &notable, fact);
+    }
+    return notable;
+}
+
+static void add_values(Page *page, size_t indent, const char *label, FactList notable)
+{
     if (notable.count == 0)
         return;
     page_tab(page, indent, 0);
@@ -177,7 +206,7 @@ static void add_run(Page *page, const Story *story, size_t indent, bool with_sta
     size_t remarks = 0;
     size_t skipped = 0;
     if (with_start)
-        add_values(page, indent, "start", story->start);
+        add_values(page, indent, "start", notable_facts(arena, story, story->trace->start));
     for (size_t i = 0; i <= count; i++) {
         if (i < count && !shown[i]) {
             skipped++;
@@ -237,18 +266,13 @@ const char *crossroads_text(Arena *arena, TextStyle style, const Story *story,
     Page page = page_new(arena, style);
     size_t length = story->steps.count;
     const int64_t *state = interpreter_state_at(arena, story->setting.system, story->trace, length);
-    FactList now = {0};
-    for (size_t i = 0; i < story->start.count; i++) {
-        size_t slot = story->start.items[i].slot;
-        LIST_PUSH(arena, &now, story_fact(arena, story->setting, slot, state[slot]));
-    }
     if (length)
         page_addf(&page, INK_BOLD, "After step %zu (%s):", length,
                   story->steps.items[length - 1].action);
     else
         page_addf(&page, INK_BOLD, "At the start:");
     page_end_line(&page);
-    add_values(&page, 0, "now", now);
+    add_values(&page, 0, "now", notable_facts(arena, story, state));
     add_tokens(&page, story, state);
     size_t shown =
         style.is_unabridged || choice_count <= LONGEST_WHOLE_RUN ? choice_count : LONGEST_WHOLE_RUN;

@@ -127,7 +127,8 @@ static void add_result(Page *page, const Result *result, const Story *story)
     page_addf(page, result->is_vacuous ? INK_YELLOW : verdict_ink(result->verdict), "%s%s%s",
               result->verdict == VERDICT_UNKNOWN ? "is " : "", verdict_name(result->verdict),
               result->is_vacuous ? " vacuously" : "");
-    if (result->text && result->position.line)
+    if (result->text && result->position.source &&
+        !string_equal(result->position.source->path, "-p"))
         page_addf(page, INK_FAINT, " (%s)", position_text(page->arena, result->position));
     page_end_line(page);
     if (result->text)
