@@ -1,0 +1,108 @@
+/* The check on traces must refuse wrong ones, or it checks nothing. */
+#include "support/fixture.h"
+
+#include "analysis/evidence.h"
+#include "api/job.h"
+#include "system/interpreter.h"
+
+#include <string.h>
+
+/* Runs are written as the letters of their actions, with `(` where the loop starts. */
+static const char diagram[] = "@startuml\nstart\nrepeat\nif (which) then (one)\n:a\nlast := 0;\n"
+                              "else (other)\n:b\nlast := 1;\nendif\nrepeat while (true)\n@enduml\n";
+
+static Step step_named(Arena *arena, const System *system, const int64_t *state, char letter)
+{
+    StepList steps = interpreter_steps(arena, system, state, SIZE_MAX);
+    size_t i = 0;
+    while (system->events.items[steps.items[i].event].text[0] != letter)
+        assert_true(++i < steps.count);
+    return steps.items[i];
+}
+
+static Trace write_run(Arena *arena, const troth_model *model, const char *letters)
+{
+    const Outcome *outcome = &model->chapter.outcome;
+    Trace trace = {.loop = NONE};
+    trace.start = outcome->results.items[outcome->results.count - 1].trace->start;
+    int64_t *state = interpreter_state_at(arena, outcome->system, &trace, 0);
+    for (; *letters; letters++) {
+        if (*letters == '(') {
+            trace.loop = trace.steps.count;
+            continue;
+        }
+        Step step = step_named(arena, outcome->system, state, *letters);
+        interpreter_apply(&step, state);
+        LIST_PUSH(arena, &trace.steps, step);
+    }
+    return trace;
+}
+
+typedef struct {
+    const char *declarations;
+    const char *run;
+    bool holds;
+    const char *flaw; /* a part of it; NULL if the run is evidence */
+} Case;
+
+static void expect(Arena *arena, Case test)
+{
+    troth_job *job = troth_new();
+    const char *text = string_format(arena, "var last : 0..1 = 0\n%s\n", test.declarations);
+    troth_add_declarations_text(job, "declarations", text, strlen(text));
+    troth_add_property(job, "AG false");
+    assert_int_equal(troth_load_text(job, "diagram", diagram, strlen(diagram)), TROTH_OK);
+    troth_model *model = troth_model_at(job, 0);
+    assert_int_equal(troth_check(model, NULL, NULL), TROTH_OK);
+    const Protocol *protocol = model->chapter.outcome.protocol;
+    const Claim *claim = protocol->spec->properties.items[0].claims.items;
+    Trace trace = write_run(arena, model, test.run);
+    const char *flaw = evidence_flaw(arena, &protocol->system, claim, test.holds, &trace);
+    if (test.flaw ? !flaw || !strstr(flaw, test.flaw) : flaw != NULL)
+        fail_msg("%s on %s: %s", test.declarations, test.run, flaw ? flaw : "accepted");
+    troth_free(job);
+}
+
+static void tells_evidence_from_other_runs(void **state)
+{
+    static const Case cases[] = {
+        {"property p: AG last = 0", "ab", false, NULL},
+        {"property p: AG last = 0", "aa", false, "bear"},
+        {"property p: AG last = 0", "a(a", false, "bear"},
+        {"property p: AF b", "a(a", false, NULL},
+        {"property p: AF b", "aa", false, "bear"},
+        {"property p: AF b", "ba(a", false, "bear"},
+        {"property p: G F b", "ba(a", false, NULL},
+        {"property p: G F b", "a(ba", false, "bear"},
+        {"property p: a U b", "a(a", false, NULL},
+        {"property p: a W b", "a(a", false, "bear"},
+        {"property p: G (a -> X b)", "aa", false, NULL},
+        {"property p: G (a -> X b)", "aba", false, "bear"},
+        {"property p: G (a so last = 1)", "aa", false, NULL},
+        {"property p: G (b -> X- a)", "abb", false, NULL},
+        {"property p: G (b -> X- a)", "a(ba", false, "bear"},
+        {"property p: G not (X- X- X- F- b)", "a(ba", false, NULL},
+        {"property p: G (last = 0 U- b -> a)", "a(a", false, "bear"},
+        {"property p: F G (G- a)", "a(ba", false, NULL},
+        {"property p: AG (last = 1 -> EF false)", "b", false, NULL},
+        {"property p: AG (last = 1 -> EF false)", "a", false, "bear"},
+        {"property p: AG EF b", "a(ba", false, "bear"},
+        {"property p: not EF b", "ab", false, NULL},
+        {"property p: not EF b", "aa", false, "bear"},
+        {"property p: EG a", "a(a", true, NULL},
+        {"property p: EG a", "aa", true, "bear"},
+        {"property p: G b", "a(b", false, "does not allow"},
+        {"fair last = 1\nproperty p: AF false", "a(ba", false, NULL},
+        {"fair last = 1\nproperty p: AF false", "ba(a", false, "not fair"},
+        {"fair choices\nproperty p: AF false", "a(ba", false, NULL},
+        {"fair choices\nproperty p: AF false", "a(a", false, "not fair"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect(((Fixture *)*state)->arena, cases[i]);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {FIXTURE_TEST(tells_evidence_from_other_runs)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,192 @@
+/* The public header, as another program would use it. */
+#include "support/fixture.h"
+
+#include "api/job.h"
+
+#include <pthread.h>
+#include <string.h>
+
+static const char sale[] = "@startuml\n|Shop|\nstart\n:Create sale;\n|Buyer|\nrepeat\n"
+                           ":Haggle\nprice := price - 1;\nrepeat while (price > FLOOR)\n"
+                           ":Accept sale;\nstop\n@enduml\n";
+static const char terms[] = "const FLOOR = 1\nvar price : 0..3 = 3\n"
+                            "commitment sale = PC(Shop, Buyer, F final)\n"
+                            "property ends: AF final\nproperty dear: AG price > FLOOR\n";
+
+static troth_status load_sale(troth_job *job)
+{
+    troth_status status = troth_add_declarations_text(job, "terms", terms, strlen(terms));
+    return status ? status : troth_load_text(job, "sale", sale, strlen(sale));
+}
+
+static troth_verdict verdict_of(const troth_model *model, const char *name)
+{
+    return troth_result_verdict(troth_result_named(model, name));
+}
+
+static void reads_verdicts_and_traces(void **state)
+{
+    (void)state;
+    troth_job *job = troth_new();
+    assert_int_equal(troth_define(job, "FLOOR=2"), TROTH_OK);
+    assert_int_equal(troth_add_property(job, "idle: AG (price > 3 -> Haggle)"), TROTH_OK);
+    assert_int_equal(load_sale(job), TROTH_OK);
+    troth_model *model = troth_model_at(job, 0);
+    assert_null(troth_model_at(job, 1));
+    assert_int_equal(verdict_of(model, "ends"), TROTH_UNKNOWN);
+    assert_int_equal(troth_exit_status(job), 3);
+
+    assert_int_equal(troth_check(model, NULL, NULL), TROTH_OK);
+    assert_string_equal(troth_model_states(model), "4");
+    assert_int_equal(verdict_of(model, "ends"), TROTH_HOLDS);
+    assert_true(troth_result_is_vacuous(troth_result_named(model, "idle")));
+    assert_int_equal(troth_exit_status(job), 1);
+
+    const troth_trace *trace = troth_result_trace(troth_result_named(model, "dear"));
+    assert_string_equal(troth_trace_start(trace, 0)->value, "3");
+    assert_int_equal(troth_trace_length(trace), 2);
+    assert_true(troth_trace_loop(trace) == TROTH_NO_LOOP);
+    const troth_step *step = troth_trace_step(trace, 1);
+    assert_string_equal(step->agent, "Buyer");
+    assert_string_equal(step->action, "Haggle");
+    assert_int_equal(step->change_count, 1);
+    assert_string_equal(step->changes[0].name, "price");
+    assert_string_equal(step->changes[0].value, "2");
+    assert_null(troth_trace_step(trace, 2));
+    assert_non_null(strstr(troth_report(job, TROTH_REPORT_TEXT), "dear fails"));
+    troth_free(job);
+}
+
+static void survives_bad_input(void **state)
+{
+    (void)state;
+    troth_job *job = troth_new();
+    assert_int_equal(troth_load_text(job, "empty", NULL, 0), TROTH_BAD_INPUT);
+    troth_diagnostic error = troth_diagnostic_at(job, troth_diagnostic_count(job) - 1);
+    assert_true(error.is_error);
+    assert_string_equal(error.path, "empty");
+    assert_int_equal(load_sale(job), TROTH_OK);
+    assert_int_equal(troth_check(troth_model_at(job, 0), NULL, NULL), TROTH_OK);
+    assert_int_equal(troth_exit_status(job), 2);
+    troth_free(job);
+}
+
+static void cancel_after_ends(void *job, troth_event event, const troth_model *model,
+                              const troth_result *result)
+{
+    if (event == TROTH_EVENT_DECIDED && result == troth_result_named(model, "ends"))
+        troth_cancel(job);
+}
+
+static void keeps_what_is_decided_when_cancelled(void **state)
+{
+    (void)state;
+    troth_job *job = troth_new();
+    assert_int_equal(load_sale(job), TROTH_OK);
+    troth_model *model = troth_model_at(job, 0);
+    assert_int_equal(troth_check(model, cancel_after_ends, job), TROTH_CANCELLED);
+    assert_int_equal(verdict_of(model, "ends"), TROTH_HOLDS);
+    assert_int_equal(verdict_of(model, "dear"), TROTH_UNKNOWN);
+    assert_string_equal(troth_result_finding(troth_result_named(model, "dear"), 0), "interrupted");
+    assert_non_null(troth_report(job, TROTH_REPORT_JSON));
+    troth_free(job);
+}
+
+static void simulates(void **state)
+{
+    (void)state;
+    troth_job *job = troth_new();
+    troth_simulation *simulation;
+    assert_int_equal(load_sale(job), TROTH_OK);
+    assert_int_equal(troth_simulate(troth_model_at(job, 0), 7, &simulation), TROTH_OK);
+    assert_string_equal(troth_choice_at(simulation, 0)->action, "Create sale");
+    assert_int_equal(troth_take(simulation, 0), TROTH_OK);
+    assert_int_equal(troth_wander(simulation, 100), TROTH_OK);
+    assert_int_equal(troth_choice_count(simulation), 0);
+    assert_int_equal(troth_trace_length(troth_simulation_trace(simulation)), 4);
+    assert_int_equal(troth_go_back(simulation, 2), TROTH_OK);
+    assert_string_equal(troth_choice_at(simulation, 0)->changes[0].value, "1");
+    troth_free(job);
+}
+
+static void *check_pnaws(void *job)
+{
+    if (troth_load_file(job, "examples/pnaws/pnaws.puml") == TROTH_OK)
+        troth_check(troth_model_at(job, 0), NULL, NULL);
+    return (void *)troth_report(job, TROTH_REPORT_JSON);
+}
+
+static void checks_two_models_in_two_threads(void **state)
+{
+    (void)state;
+    static const char *const sizes[] = {"N=4", "N=5"};
+    static const char *const counts[] = {"\"373301041\"", "\"51888844699\""};
+    troth_job *jobs[2];
+    pthread_t threads[2];
+    for (size_t i = 0; i < 2; i++) {
+        jobs[i] = troth_new();
+        assert_int_equal(troth_define(jobs[i], sizes[i]), TROTH_OK);
+        assert_int_equal(pthread_create(&threads[i], NULL, check_pnaws, jobs[i]), 0);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        void *report;
+        assert_int_equal(pthread_join(threads[i], &report), 0);
+        assert_non_null(strstr(report, counts[i]));
+        assert_int_equal(troth_exit_status(jobs[i]), 0);
+        troth_free(jobs[i]);
+    }
+}
+
+static void use_every_part(troth_job *job)
+{
+    troth_simulation *simulation;
+    if (load_sale(job) != TROTH_OK) {
+        assert_int_equal(troth_exit_status(job), 3);
+        return;
+    }
+    troth_model *model = troth_model_at(job, 0);
+    troth_check(model, NULL, NULL);
+    for (size_t i = 0; i < troth_result_count(model); i++) {
+        const troth_result *result = troth_result_at(model, i);
+        bool fails = strcmp(troth_result_name(result), "dear") == 0;
+        assert_int_not_equal(troth_result_verdict(result), fails ? TROTH_HOLDS : TROTH_FAILS);
+    }
+    troth_report(job, TROTH_REPORT_TEXT);
+    troth_report(job, TROTH_REPORT_JSON);
+    troth_report(job, TROTH_REPORT_JUNIT);
+    if (troth_simulate(model, 1, &simulation) == TROTH_OK) {
+        troth_wander(simulation, 3);
+        troth_simulation_text(simulation);
+    }
+}
+
+/* Fails one allocation at a time, every STRIDE of them, of the work and then of the words. */
+static void gives_no_wrong_verdict_when_memory_runs_out(void **state)
+{
+    (void)state;
+    size_t stride = environment_number("STRIDE", 23);
+    for (int words = 0; words < 2; words++) {
+        bool has_failed = true;
+        for (size_t failing = 2; has_failed; failing += stride) {
+            troth_job *job = troth_new();
+            Budget *budget = words ? &job->words_budget : &job->budget;
+            budget->failing_allocation = failing;
+            use_every_part(job);
+            has_failed = budget->allocations >= failing;
+            troth_free(job);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_verdicts_and_traces),
+        cmocka_unit_test(survives_bad_input),
+        cmocka_unit_test(keeps_what_is_decided_when_cancelled),
+        cmocka_unit_test(simulates),
+        cmocka_unit_test(checks_two_models_in_two_threads),
+        cmocka_unit_test(gives_no_wrong_verdict_when_memory_runs_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
