@@ -16,6 +16,10 @@ Checker *checker_new(Arena *arena, const System *system);
 /* Exact, in decimal. */
 const char *checker_state_count(Checker *checker, Arena *arena);
 
+/* The first `limit` initial states of a synchronous system. It explores nothing. */
+typedef LIST(const int64_t *) StateList;
+StateList checker_initial_states(Arena *arena, const System *system, size_t limit);
+
 typedef struct {
     size_t variables;
     size_t reachable_nodes;

@@ -68,7 +68,9 @@ Checker *checker_new(Arena *arena, const System *system)
     Checker *checker = ARENA_NEW(arena, Checker);
     checker->arena = arena;
     checker->system = system;
-    checker->model = model_of_interleaved(arena, system);
+    checker->model = system->composition == COMPOSE_SYNCHRONOUS
+                         ? model_of_synchronous(arena, system)
+                         : model_of_interleaved(arena, system);
     checker->tags = tag_index_new(arena, system);
     checker->unfair.labels = (Labels){arena, checker->model.layout, .tags = &checker->tags};
     checker->unfair.states = checker->model.reachable;
@@ -187,6 +189,8 @@ static bool has_witness(const Expr *formula, bool holds)
     formula = expr_meaning(formula);
     if (!(formula->uses & USES_MODALITY) || expr_is_path_formula(formula))
         return false;
+    if (formula->kind == EXPR_CAN_ENFORCE)
+        return holds;
     if (formula->kind == EXPR_SOME_PATH || formula->kind == EXPR_ALL_PATHS)
         return holds == (formula->kind == EXPR_SOME_PATH);
     for (size_t i = 0;
@@ -213,6 +217,7 @@ static bool finds_run_in(Job *job, const Expr *formula, Session self)
     /* Remarks point into the formula, so it lives as long as the trace. */
     formula = expand_quantifiers(job->wants_run ? job->arena : query->arena, formula,
                                  checker->system->session_count, &query->lists_sessions);
+    query->asked_at_start = job->is_about_start ? formula : NULL;
     Plan *plan = job->is_about_start ? refutation(query, formula)
                                      : plan_to_reach(query, (Goal){formula, true});
     bool found = plan && (job->is_about_start || plan_can_start(query, plan));

@@ -467,6 +467,14 @@ Dd encode_field_bits(Layout *layout, size_t field)
     return field_spells(layout, field, UINT64_MAX, false);
 }
 
+Dd encode_in_range(Layout *layout, size_t slot)
+{
+    const Variable *variable = variable_in(layout, slot);
+    Word digits = field_digits(layout, slot, false);
+    Word largest = word_constant(variable->high - variable->low);
+    return dd_not(word_less(layout->kernel, &largest, &digits));
+}
+
 Dd encode_initial(Layout *layout)
 {
     const System *system = layout->system;
@@ -478,12 +486,8 @@ Dd encode_initial(Layout *layout)
     size_t sessions = system->initial->uses & USES_SELF ? system->session_count : 1;
     for (encoder.self.number = 1; encoder.self.number <= sessions; encoder.self.number++)
         LIST_PUSH(scratch, &parts, encode_condition(&encoder, system->initial));
-    for (size_t slot = 0; slot < system_slot_count(system); slot++) {
-        const Variable *variable = variable_in(layout, slot);
-        Word digits = field_digits(layout, slot, false);
-        Word largest = word_constant(variable->high - variable->low);
-        LIST_PUSH(scratch, &parts, dd_not(word_less(kernel, &largest, &digits)));
-    }
+    for (size_t slot = 0; slot < system_slot_count(system); slot++)
+        LIST_PUSH(scratch, &parts, encode_in_range(layout, slot));
     Dd initial = dd_release_but(kernel, mark, dd_and_all(kernel, parts.items, parts.count));
     arena_free(scratch);
     return initial;

@@ -39,6 +39,8 @@ Dd encode_unchanged(Layout *layout, size_t field);
 /* The field holds `number`, counted from 0. */
 Dd encode_field_is(Layout *layout, size_t field, uint64_t number);
 Dd encode_field_bits(Layout *layout, size_t field);
+/* The digits of `slot` spell a value of its range. */
+Dd encode_in_range(Layout *layout, size_t slot);
 
 /* The system's initial states, with every variable in range. */
 Dd encode_initial(Layout *layout);

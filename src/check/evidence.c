@@ -3,6 +3,7 @@
 #include "check/formula.h"
 #include "check/knowledge.h"
 #include "check/lasso.h"
+#include "check/strategies.h"
 
 #include <assert.h>
 
@@ -105,6 +106,21 @@ static void show_doubt(Spot *spot, Goal goal)
     said->branch_at = there.at;
 }
 
+static void show_strategy(Spot *spot, Goal goal)
+{
+    Evidence *evidence = spot->evidence;
+    Query *query = evidence->query;
+    Run *play =
+        run_new(query, evidence->scratch, dd_minterm(query->kernel, query->bits, spot->valuation));
+    if (!goal.holds || evidence->branches == MOST_BRANCHES ||
+        !strategies_play(play, goal.formula)) {
+        remark(spot, REMARK_VALUE, goal);
+        return;
+    }
+    evidence->branches++;
+    remark(spot, REMARK_STRATEGY, goal)->branch = run_trace(play, evidence->output);
+}
+
 /* Explains every operand where all are needed, and otherwise the first that settles the matter. */
 static void explain_operands(Spot *spot, Goal goal)
 {
@@ -167,6 +183,9 @@ static void explain(Spot *spot, Goal goal)
             remark(spot, REMARK_VALUE, goal);
         else
             show_doubt(spot, goal);
+        break;
+    case EXPR_CAN_ENFORCE:
+        show_strategy(spot, goal);
         break;
     default:
         remark(spot, REMARK_VALUE, goal);

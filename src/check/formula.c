@@ -2,6 +2,7 @@
 
 #include "check/knowledge.h"
 #include "check/plan.h"
+#include "check/strategies.h"
 #include "check/temporal.h"
 
 static Dd quantified_value(Query *query, const Expr *formula)
@@ -34,6 +35,8 @@ static Dd modal_value(Query *query, const Expr *formula)
     case EXPR_COMMON_KNOWLEDGE:
     case EXPR_EVERYWHERE:
         return knowledge_states(query, formula);
+    case EXPR_CAN_ENFORCE:
+        return strategies_states(query, formula);
     default:
         return temporal_value(query, formula);
     }
@@ -66,7 +69,9 @@ static bool answer_locally(void *context, const Expr *formula, Dd *value)
 Dd formula_value(Query *query, const Expr *formula)
 {
     Encoder encoder = encoder_of(query, formula->uses & USES_MODALITY ? answer_modal : NULL);
-    return encode_condition(&encoder, formula);
+    Dd value = encode_condition(&encoder, formula);
+    return formula->uses & USES_CHOICE ? synchronous_some_choice(query->model->synchronous, value)
+                                       : value;
 }
 
 Dd formula_local_value(Query *query, const Expr *formula)

@@ -13,7 +13,7 @@ typedef struct {
 } View;
 typedef LIST(View) ViewList;
 
-static Dd bits_seen(Query *query, size_t agent, size_t session)
+Dd knowledge_bits_seen(Query *query, size_t agent, size_t session)
 {
     const System *system = query->layout->system;
     IndexList observes = system->agents.items[agent].observes;
@@ -35,7 +35,7 @@ static Dd bits_seen(Query *query, size_t agent, size_t session)
 static void add_views(Query *query, const Expr *agent, ViewList *views)
 {
     if (!agent->per_session) {
-        View view = {agent->id, 0, DD_TRUE, bits_seen(query, agent->id, 0)};
+        View view = {agent->id, 0, DD_TRUE, knowledge_bits_seen(query, agent->id, 0)};
         LIST_PUSH(query->arena, views, view);
         return;
     }
@@ -46,7 +46,7 @@ static void add_views(Query *query, const Expr *agent, ViewList *views)
         Dd applies = all ? DD_TRUE : encode_session_is(&encoder, named, session);
         if (applies == DD_FALSE)
             continue;
-        View view = {agent->id, session, applies, bits_seen(query, agent->id, session)};
+        View view = {agent->id, session, applies, knowledge_bits_seen(query, agent->id, session)};
         LIST_PUSH(query->arena, views, view);
     }
 }

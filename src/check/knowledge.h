@@ -18,4 +18,7 @@ typedef struct {
 
 Doubt knowledge_doubt(Query *query, const Expr *formula, const bool *valuation);
 
+/* The cube of the bits that an agent sees. Session 0 is an agent that is not per session. */
+Dd knowledge_bits_seen(Query *query, size_t agent, size_t session);
+
 #endif

@@ -18,5 +18,6 @@ typedef struct {
 } Model;
 
 Model model_of_interleaved(Arena *arena, const System *system);
+Model model_of_synchronous(Arena *arena, const System *system);
 
 #endif

@@ -39,8 +39,10 @@ void query_settle(Query *query)
     query->moves = moves_obeying(query->arena, &query->labels, query->moves, query->pending.items,
                                  query->pending.count);
     DdList cubes = {0};
-    for (size_t i = 0; i < query->pending.count; i++)
+    for (size_t i = 0; i < query->pending.count; i++) {
         LIST_PUSH(query->arena, &cubes, query->pending.items[i].event.writes);
+        LIST_PUSH(query->arena, &query->rules, query->pending.items[i]);
+    }
     Dd bits = dd_and(kernel, query->bits, dd_and_all(kernel, cubes.items, cubes.count));
     DdList invariants = query->pending_invariants;
     DdList starts = query->pending_initial;

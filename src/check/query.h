@@ -30,7 +30,8 @@ typedef struct {
     DdRoots *roots;
     const Assumption *assumption;
     Session self;
-    bool lists_sessions; /* a quantifier was expanded into a formula for each session */
+    bool lists_sessions;        /* a quantifier was expanded into a formula for each session */
+    const Expr *asked_at_start; /* the whole formula, if only initial states are asked about */
     Labels labels;
 
     /* The extended system. Read it through query_settle. Every set of states is meaningful only
@@ -39,6 +40,7 @@ typedef struct {
     Dd initial;
     Dd states;
     Dd bits;
+    RuleList rules; /* those that `moves` obeys */
     RuleList pending;
     DdList pending_initial;
     DdList pending_invariants;

@@ -1,5 +1,7 @@
 #include "check/run.h"
 
+#include "check/synchronous.h"
+
 #include <assert.h>
 
 Run *run_new(Query *query, Arena *arena, Dd origins)
@@ -179,7 +181,7 @@ static bool follow_saturation(Run *run, Moves *moves, Dd target, Dd within)
         return false;
     for (size_t i = 0; i < path.count && !dd_holds(kernel, target, run->now); i++) {
         const Move *move = &moves->list.items[path.items[i].event];
-        RunStep step = {move->event, move->session, path.items[i].flipped};
+        RunStep step = {move->event, move->session, path.items[i].flipped, NULL};
         LIST_PUSH(run->arena, &run->steps, step);
         run_flip(&step, run->now);
     }
@@ -219,6 +221,15 @@ static ChangeList changes_of(const Run *run, Arena *arena, const RunStep *step, 
     return changes;
 }
 
+static const size_t *actions_of(const Run *run, Arena *arena, const RunStep *step,
+                                const bool *before, const bool *after)
+{
+    if (!step->actions)
+        return synchronous_actions(run->query->model->synchronous, arena, before, after, DD_TRUE);
+    size_t components = run->query->layout->system->components.count;
+    return arena_copy(arena, step->actions, components, sizeof *step->actions);
+}
+
 static size_t focus_of(const Run *run)
 {
     const Query *query = run->query;
@@ -241,6 +252,7 @@ static void insert_remark(Arena *arena, Trace *trace, Remark remark)
 Trace *run_trace(const Run *run, Arena *arena)
 {
     const Layout *layout = run->query->layout;
+    bool synchronous = run->query->model->synchronous;
     Trace *trace = ARENA_NEW(arena, Trace);
     *trace = (Trace){layout_state(layout, arena, run->start), .loop = run->loop,
                      .session = focus_of(run)};
@@ -252,6 +264,8 @@ Trace *run_trace(const Run *run, Arena *arena)
         run_flip(taken, after);
         Step step = {taken->event, taken->session, NULL,
                      changes_of(run, arena, taken, after, state)};
+        if (synchronous)
+            step = (Step){NONE, 0, actions_of(run, arena, taken, before, after), step.changes};
         run_flip(taken, before);
         LIST_PUSH(arena, &trace->steps, step);
     }

@@ -9,6 +9,7 @@ typedef struct {
     size_t event;
     size_t session;
     DdBitList flipped;
+    const size_t *actions; /* of a synchronous step; NULL: any that fit */
 } RunStep;
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "console.h"
+#include "mcmas.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -43,10 +44,13 @@ static int run(CommandId command, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    if (argc < 2)
-        return usage_error("name a command, as in `troth check MODEL`");
     /* One thread works at a time, and a heap for each would only use up address space. */
     mallopt(M_ARENA_MAX, 1);
+    const char *slash = argc > 0 ? strrchr(argv[0], '/') : NULL;
+    if (argc > 0 && strcmp(slash ? slash + 1 : argv[0], "mcmas") == 0)
+        return mcmas_main(argc, argv);
+    if (argc < 2)
+        return usage_error("name a command, as in `troth check MODEL`");
     const char *word = argv[1];
     if (strcmp(word, "--version") == 0) {
         printf("troth %s\n", troth_version());
@@ -59,5 +63,7 @@ int main(int argc, char **argv)
         return usage_error("name a command first, as in `troth check %s`", word);
     if (command == COMMAND_COUNT)
         return usage_error("there is no command `%s`", word);
+    if (command == COMMAND_MCMAS)
+        return mcmas_main(argc - 1, argv + 1);
     return run(command, argc - 1, argv + 1);
 }

@@ -62,7 +62,7 @@ static void declare_variable(Translator *translator, size_t agent, const Variabl
     if (variable.low > variable.high)
         ispl_fail(translator, syntax->name, "put the lower bound first",
                   "the range %" PRId64 "..%" PRId64 " is empty", variable.low, variable.high);
-    VariableFacts facts = {.enumeration = NONE, .is_public = syntax->is_public};
+    VariableFacts facts = {.enumeration = NONE};
     if (syntax->type == TYPE_ENUM) {
         facts.enumeration = enumeration_of(translator, &syntax->values);
         const WordList *values = &translator->enumerations.items[facts.enumeration];
@@ -73,6 +73,7 @@ static void declare_variable(Translator *translator, size_t agent, const Variabl
         }
         variable.high = (int64_t)values->count - 1;
     }
+    translator->model->obsvar_count += syntax->is_public;
     size_t index = system->variables.count;
     ispl_declare(translator, NAMES_VARIABLE, agent, syntax->name, index);
     LIST_PUSH(translator->arena, &system->variables, variable);
@@ -94,17 +95,15 @@ static void declare_variables(Translator *translator, size_t agent, const AgentS
     }
 }
 
-/* The Environment's Obsvars are the system's first variables. */
 static void observe_environment(Translator *translator, size_t agent, const WordList *listed)
 {
     IndexList *observes = &translator->system->agents.items[agent].observes;
-    for (size_t i = 0; i < translator->variables.count && translator->variables.items[i].is_public;
-         i++)
+    for (size_t i = 0; i < translator->model->obsvar_count; i++)
         LIST_PUSH(translator->arena, observes, i);
     for (size_t i = 0; i < listed->count; i++) {
         const Word *name = listed->items[i];
         size_t variable = ispl_require(translator, NAMES_VARIABLE, ENVIRONMENT, name);
-        if (translator->variables.items[variable].is_public)
+        if (variable < translator->model->obsvar_count)
             ispl_fail(translator, name, "leave it out of Lobsvars",
                       "`%s` is in Obsvars, which every agent sees", name_of(translator, name));
         if (ispl_find(translator, NAMES_LOBSVAR, agent, name) == NONE)

@@ -38,7 +38,7 @@ static size_t find_variable(Translator *translator, Site site, const Phrase *nam
         ispl_fail(translator, name->owner, "leave the prefix out",
                   "an agent names its own variables without a prefix");
     size_t variable = ispl_require(translator, NAMES_VARIABLE, owner, name->word);
-    if (site.agent != NONE && !translator->variables.items[variable].is_public &&
+    if (site.agent != NONE && variable >= translator->model->obsvar_count &&
         (owner != ENVIRONMENT ||
          ispl_find(translator, NAMES_LOBSVAR, site.agent, name->word) == NONE))
         ispl_fail(translator, name->owner,
@@ -194,6 +194,9 @@ static const Expr *action_test(Translator *translator, Site site, const Phrase *
                   "actions can be tested only in the conditions of an Evolution");
     if (action->kind != WORD_NAME || action->owner)
         ispl_fail(translator, action->first, "write `Action = name`", "expected an action's name");
+    if (site.agent == ENVIRONMENT && subject->owner && subject->owner->kind == WORD_ENVIRONMENT)
+        ispl_fail(translator, subject->owner, "leave the prefix out",
+                  "the Environment names its own action without a prefix");
     size_t agent =
         subject->owner ? ispl_require(translator, NAMES_AGENT, 0, subject->owner) : site.agent;
     return ispl_share(

@@ -72,6 +72,27 @@ static const Expr *temporal(Translator *translator, Logic logic, const Phrase *p
     return phrase->owner ? with_agents(translator, EXPR_CAN_ENFORCE, phrase, path) : path;
 }
 
+static bool combines_quantifiers(const Phrase *phrase)
+{
+    bool is_connective = phrase->kind == WORD_NOT || phrase->kind == WORD_AND ||
+                         phrase->kind == WORD_OR || phrase->kind == WORD_IMPLIES;
+    for (size_t i = 0; is_connective && i < phrase->count; i++)
+        if (combines_quantifiers(phrase->operands[i]))
+            return true;
+    return phrase->kind == WORD_A || phrase->kind == WORD_E;
+}
+
+/* A quantifier is dropped from atoms and knowledge, but over another it still asks for a path. */
+static const Expr *quantified_operand(Translator *translator, Logic logic, const Phrase *phrase)
+{
+    const Expr *path = translate(translator, logic, phrase->operands[0]);
+    if (expr_is_path_formula(path) || !combines_quantifiers(phrase->operands[0]))
+        return path;
+    bool exists = phrase->kind == WORD_E;
+    return expr_binary(translator->arena, exists ? EXPR_AND : EXPR_OR, path,
+                       expr_unary(translator->arena, EXPR_NEXT, expr_bool(exists)));
+}
+
 static const Expr *branching(Translator *translator, Logic logic, const Phrase *phrase)
 {
     const char *letters = ispl_spelling(phrase->kind);
@@ -79,7 +100,7 @@ static const Expr *branching(Translator *translator, Logic logic, const Phrase *
                     : letters[1] == 'F' ? EXPR_EVENTUALLY
                                         : EXPR_ALWAYS;
     const Expr *path = letters[1] ? over_operands(translator, logic, phrase, kind)
-                                  : translate(translator, logic, phrase->operands[0]);
+                                  : quantified_operand(translator, logic, phrase);
     return quantified(translator, letters[0] == 'A' ? EXPR_ALL_PATHS : EXPR_SOME_PATH,
                       logic == LOGIC_CTL_STAR ? PATHS_INFINITE : PATHS_MAY_END, path);
 }

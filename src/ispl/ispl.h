@@ -22,6 +22,7 @@ typedef struct {
     /* Agent 0 is the Environment, which is empty if the file has none. */
     System system;
     bool has_environment;
+    size_t obsvar_count; /* the first variables are the Environment's Obsvars */
     /* The two checks, the file's formulae, and then the further properties. */
     RequirementList requirements;
     IndexList range_lines; /* by claim of `in-range`: which line of its Evolution, from 1 */

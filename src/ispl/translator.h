@@ -20,7 +20,6 @@ typedef enum {
 typedef struct {
     const Expr *expr;
     size_t enumeration; /* or NONE */
-    bool is_public;
 } VariableFacts;
 
 typedef struct {

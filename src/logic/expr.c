@@ -149,6 +149,8 @@ static unsigned derive_uses(const Expr *expr)
         uses = derive_session_uses(expr, uses);
     if (kind == EXPR_VARIABLE || kind == EXPR_PREDICATE || kind == EXPR_STUCK)
         uses |= USES_STATE;
+    if (kind == EXPR_CHOSEN)
+        uses |= USES_CHOICE;
     if (kind == EXPR_SELF)
         uses |= USES_SELF;
     if (is_plain_session(expr))

@@ -98,6 +98,7 @@ typedef enum {
     USES_OPEN_STEP = 1 << 5,   /* EXPR_STEP outside every path quantifier and knowledge operator */
     USES_OPEN_FUTURE = 1 << 6, /* likewise X, F, G, U, W or `so` */
     USES_BRANCHING = 1 << 7,   /* any operator from EXPR_ALL_PATHS to EXPR_EVERYWHERE */
+    USES_CHOICE = 1 << 8,      /* EXPR_CHOSEN */
 } ExprUses;
 
 typedef struct Expr Expr;

@@ -1,0 +1,168 @@
+/* Explores a synchronous system. No static order suits every model, so several race, each in a
+ * kernel of its own and with equal shares of work, and the first to finish is kept. */
+#include "check/synchronous.h"
+
+#include "check/check.h"
+#include "check/effort.h"
+#include "check/encode.h"
+#include "check/order.h"
+
+#include <string.h>
+
+enum {
+    FIRST_ALLOWANCE = 20000,
+    LARGEST_WHOLE = 400000,
+};
+
+typedef struct {
+    Arena *arena; /* NULL: out of the race */
+    Model model;
+    DdMark mark;
+    uint64_t allowance;
+    Relation *relation;
+    Dd frontier;
+    size_t steps;
+} Racer;
+
+static void split_if_whole(Racer *racer, const Relation *relation)
+{
+    Dd whole;
+    if (!relation_is_whole(relation, &whole))
+        return;
+    Synchronous *synchronous = racer->model.synchronous;
+    racer->model.moves = moves_of_list(racer->arena, synchronous->kernel,
+                                       synchronous_moves(racer->arena, synchronous, whole));
+}
+
+typedef struct {
+    Racer *racer;
+    Arena *scratch;
+} Joining;
+
+static void join_whole(void *context)
+{
+    Joining *job = context;
+    size_t limit = job->racer->allowance / 4;
+    limit = limit < LARGEST_WHOLE ? limit : LARGEST_WHOLE;
+    split_if_whole(job->racer, relation_coarsened(job->scratch, job->racer->relation, limit));
+}
+
+static void prepare(Racer *racer)
+{
+    Model *model = &racer->model;
+    Layout *layout = model->layout;
+    if (!model->synchronous) {
+        model->initial = dd_keep(layout->roots, encode_initial(layout));
+        model->reachable = racer->frontier = model->initial;
+        model->synchronous = synchronous_encode(layout);
+    }
+    if (!racer->relation) {
+        racer->relation =
+            relation_new(racer->arena, model->synchronous, NULL, DD_TRUE, CLUSTER_NODES);
+        model->moves =
+            moves_of_joint(racer->arena, layout->kernel, relation_image, racer->relation);
+    }
+    if (model->moves->joint) {
+        Joining job = {racer, arena_new(racer->arena)};
+        effort_try(layout->kernel, arena_budget(racer->arena), racer->allowance / 2, join_whole,
+                   &job);
+        arena_free(job.scratch);
+    }
+}
+
+/* It may be stopped anywhere, and then goes on from the last whole step. */
+static void explore(void *context)
+{
+    Racer *racer = context;
+    Model *model = &racer->model;
+    DdKernel *kernel = model->layout->kernel;
+    prepare(racer);
+    if (!model->moves->joint) {
+        model->reachable = moves_closure(model->moves, DD_FORWARD, model->reachable, DD_TRUE);
+        return;
+    }
+    while (racer->frontier != DD_FALSE) {
+        Dd image = moves_image(model->moves, DD_FORWARD, racer->frontier, DD_TRUE);
+        Dd fresh = dd_and_not(kernel, image, model->reachable);
+        model->reachable = dd_or(kernel, model->reachable, fresh);
+        racer->frontier = fresh;
+        racer->steps++;
+        dd_release(kernel, racer->mark, (Dd[]){model->reachable, fresh}, 2);
+    }
+}
+
+static bool finishes_within(Racer *racer, uint64_t allowance)
+{
+    DdKernel *kernel = racer->model.layout->kernel;
+    racer->allowance = allowance;
+    bool finished = effort_try(kernel, arena_budget(racer->arena), allowance, explore, racer);
+    dd_release(kernel, racer->mark, (Dd[]){racer->model.reachable, racer->frontier}, 2);
+    return finished;
+}
+
+static bool is_same_order(DigitOrder left, DigitOrder right)
+{
+    return left.count == 0 || memcmp(left.items, right.items, left.count * sizeof(Digit)) == 0;
+}
+
+static void enter(Arena *arena, const OrderGraph *graph, Racer *racers, OrderStyle style)
+{
+    DigitOrder order = order_digits(arena, graph, style);
+    for (size_t i = 0; i < style; i++)
+        if (racers[i].arena && is_same_order(order, racers[i].model.layout->digits))
+            return;
+    Racer *racer = &racers[style];
+    racer->arena = arena_new(arena);
+    racer->model.layout = layout_new(racer->arena, graph->system, order);
+    racer->mark = dd_mark(racer->model.layout->kernel);
+}
+
+static Racer *race(Arena *arena, const OrderGraph *graph, Racer *racers)
+{
+    for (uint64_t allowance = FIRST_ALLOWANCE;; allowance *= 2) {
+        for (OrderStyle style = 0; style < ORDER_STYLES; style++) {
+            if (allowance == FIRST_ALLOWANCE)
+                enter(arena, graph, racers, style);
+            if (racers[style].arena && finishes_within(&racers[style], allowance))
+                return &racers[style];
+        }
+    }
+}
+
+Model model_of_synchronous(Arena *arena, const System *system)
+{
+    Racer racers[ORDER_STYLES] = {0};
+    Racer *winner = race(arena, order_graph_new(arena, system), racers);
+    for (size_t i = 0; i < ORDER_STYLES; i++)
+        if (&racers[i] != winner)
+            arena_free(racers[i].arena);
+    Model model = winner->model;
+    DdKernel *kernel = model.layout->kernel;
+    dd_keep(model.layout->roots, model.reachable);
+    if (!model.synchronous->never_blocks) {
+        Dd moving = moves_image(model.moves, DD_BACKWARD, DD_TRUE, model.reachable);
+        model.stuck = dd_keep(model.layout->roots, dd_and_not(kernel, model.reachable, moving));
+    }
+    dd_release(kernel, winner->mark, NULL, 0);
+    return model;
+}
+
+StateList checker_initial_states(Arena *arena, const System *system, size_t limit)
+{
+    Arena *scratch = arena_new(arena);
+    Layout *layout = layout_new(
+        scratch, system, order_digits(scratch, order_graph_new(scratch, system), ORDER_BY_TIES));
+    DdKernel *kernel = layout->kernel;
+    DdMark mark = dd_mark(kernel);
+    StateList states = {0};
+    for (Dd left = encode_initial(layout); left != DD_FALSE && states.count < limit;) {
+        bool *valuation = ARENA_ARRAY(scratch, bool, dd_bit_count(kernel));
+        dd_pick(kernel, left, valuation);
+        LIST_PUSH(arena, &states, layout_state(layout, arena, valuation));
+        left = dd_release_but(
+            kernel, mark,
+            dd_and_not(kernel, left, dd_minterm(kernel, layout->state_bits, valuation)));
+    }
+    arena_free(scratch);
+    return states;
+}

@@ -1,0 +1,70 @@
+/* The transition relation of a synchronous system: a conjunction of factors over the state, the
+ * components' choices and the next state. */
+#ifndef TROTH_CHECK_SYNCHRONOUS_H
+#define TROTH_CHECK_SYNCHRONOUS_H
+
+#include "base/map.h"
+#include "check/model.h"
+
+/* A protocol or an update. */
+typedef struct {
+    Dd relation;
+    Dd writes;    /* the cube of the bits whose next copies it fixes */
+    size_t place; /* of its own topmost field, in the order that the layout was made with */
+} Factor;
+
+typedef struct Relation Relation;
+
+/* The diagrams live as long as the layout. */
+struct Synchronous {
+    Layout *layout;
+    DdKernel *kernel;
+    LIST(Factor) factors; /* by place; never empty */
+    Dd *protocols;        /* by component: its allowed choices */
+    Dd written;           /* the cube of the bits that some update may change */
+    Dd unchanged;         /* each of those keeps its value */
+    Dd all_can_choose;
+    bool never_blocks; /* every state has a successor */
+
+    Map coalition_by_members;
+    LIST(struct Coalition *) coalitions;
+};
+
+Synchronous *synchronous_encode(Layout *layout);
+
+/* The component whose choice a bit is a digit of, or NONE. */
+size_t synchronous_chooser_of(const Synchronous *synchronous, DdBit bit);
+
+/* The states in which some allowed joint action meets a condition. */
+Dd synchronous_some_choice(Synchronous *synchronous, Dd condition);
+
+/* A joint action that leads from `before` to `after` and meets `wanted`, a set of choices. */
+const size_t *synchronous_actions(Synchronous *synchronous, Arena *arena, const bool *before,
+                                  const bool *after, Dd wanted);
+
+/* ---- synchronous_relation.c ---- */
+
+enum { CLUSTER_NODES = 2500 };
+
+/* Joins neighbouring factors into clusters of at most `limit` nodes, and quantifies each choice
+ * that only one cluster reads, unless its component is marked in `kept`, which may be NULL. The
+ * result is right on the states in `care`, and lives as long as `arena`. */
+Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept, Dd care,
+                       size_t limit);
+/* The same relation in larger clusters. */
+Relation *relation_coarsened(Arena *arena, const Relation *relation, size_t limit);
+
+/* Whether it is one diagram, which is then stored in `*whole`. */
+bool relation_is_whole(const Relation *relation, Dd *whole);
+
+/* A JointImage. A forward image may start from a set that reads the kept choices, and a backward
+ * one gives such a set. */
+Dd relation_image(void *relation, DdDirection direction, Dd set, Dd care);
+
+/* ---- synchronous_events.c ---- */
+
+/* Splits a whole relation without choices into moves that each leave alone, and ignore, as much of
+ * the top of the order as they can. */
+MoveList synchronous_moves(Arena *arena, Synchronous *synchronous, Dd whole);
+
+#endif
