@@ -154,6 +154,7 @@ static void add_if(Generator *generator, Block *block, Nesting nesting)
     if (second->unwritten && dice_percent(&generator->dice, 30)) {
         fill_block(generator, &statement->branches.items[0].body, nesting, 1);
         add_if(generator, &second->body, nesting);
+        second->body.items[0]->is_elseif = true;
     } else {
         fill_branches(generator, statement, nesting, nesting.may_break ? 25 : 12);
     }

@@ -293,9 +293,8 @@ static void print_if(Printer *printer, const Statement *statement, const char *k
               label_text(printer, statement, 0, ""));
     print_block(printer, &statement->branches.items[0].body);
     const Branch *second = &statement->branches.items[1];
-    if (second->unwritten && second->body.count == 1 &&
-        second->body.items[0]->kind == STATEMENT_IF) {
-        print_if(printer, second->body.items[0], "elseif");
+    if (branch_elseif(second)) {
+        print_if(printer, branch_elseif(second), "elseif");
         return;
     }
     if (!second->unwritten || second->body.count > 0)

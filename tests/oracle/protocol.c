@@ -1,5 +1,11 @@
 #include "oracle/protocol.h"
 
+const Statement *branch_elseif(const Branch *branch)
+{
+    return branch->body.count > 0 && branch->body.items[0]->is_elseif ? branch->body.items[0]
+                                                                      : NULL;
+}
+
 int act_line_creates(ActLine line)
 {
     if (line.act == ACT_DELEGATE || line.act == ACT_ASSIGN)

@@ -93,7 +93,11 @@ typedef struct Statement {
     LIST(EffectLine) effects;
     Term *condition; /* NULL: the decision's own text is prose */
     LIST(Branch) branches;
+    bool is_elseif; /* so it is all that the second branch of another `if` holds */
 } Statement;
+
+/* The `elseif` that a branch consists of, or NULL. */
+const Statement *branch_elseif(const Branch *branch);
 
 typedef struct {
     int lane_count;

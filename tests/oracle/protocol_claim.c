@@ -189,7 +189,7 @@ static Claim *group_knowledge(const ProtocolSpace *space, Scope scope, const Ter
     for (int lane = 0; lane < LANE_COUNT; lane++)
         for (int session = 0; session < space->protocol->sessions; session++)
             if ((term->value >> lane & 1) &&
-                (term->index.kind == INDEX_ALL || session == scope_session(scope, term->index)))
+                (term->index.kind == INDEX_ALL || session == indexed_session(scope, term->index)))
                 LIST_PUSH(space->arena, &members, view_of(space, lane, session));
     return knowledge_claim(space->arena, term->kind, members, space->states.count,
                            protocol_claim(space, scope, term->left));
@@ -209,7 +209,7 @@ static Claim *state_claim(const ProtocolSpace *space, Scope scope, const Term *t
         const Configuration *state = &space->states.items[source];
         bool undefined = false;
         if (term->kind == TERM_DONE)
-            holds[source] = session_is_done(state, scope_session(scope, term->index));
+            holds[source] = session_is_done(state, indexed_session(scope, term->index));
         else if (term->kind == TERM_FINAL)
             holds[source] = all_sessions_done(state);
         else if (term->kind == TERM_DEADLOCK)
@@ -244,7 +244,7 @@ Claim *protocol_claim(const ProtocolSpace *space, Scope scope, const Term *formu
                               formula->right ? protocol_claim(space, scope, formula->right) : NULL);
     if (kind <= TERM_COMMON)
         return group_knowledge(space, scope, formula);
-    int session = scope_session(scope, formula->index);
+    int session = indexed_session(scope, formula->index);
     if (kind <= TERM_ACT_ON)
         return commitment_claim(space, session, formula);
     if (kind == TERM_ACT)

@@ -18,7 +18,7 @@ bool all_sessions_done(const Configuration *configuration)
     return true;
 }
 
-int scope_session(Scope scope, SessionIndex index)
+int indexed_session(Scope scope, SessionIndex index)
 {
     if (index.kind == INDEX_NONE)
         return scope.session;
@@ -68,7 +68,7 @@ int value_of_term(const Protocol *protocol, const Configuration *configuration, 
 {
     if (term->kind <= TERM_COLOUR)
         return term->value;
-    int session = scope_session(scope, term->index);
+    int session = indexed_session(scope, term->index);
     if (term->kind == TERM_SESSION)
         return session + 1;
     if (term->kind == TERM_VARIABLE) {
@@ -171,18 +171,22 @@ static bool is_true_before(const Search *search, const Term *condition)
     return read_before(search, condition, &undefined);
 }
 
+static bool has_open_branch(const Search *search, const Statement *decision);
+
+/* An `if` with its `elseif`s is one decision, in which a test that holds closes all that follow. */
 static bool branch_is_open(const Search *search, const Statement *decision, size_t number)
 {
     const Branch *branch = &decision->branches.items[number];
+    if (branch_elseif(branch) && !has_open_branch(search, branch_elseif(branch)))
+        return false;
     if (branch->label == LABEL_YES || branch->label == LABEL_NO)
         return is_true_before(search, decision->condition) == (branch->label == LABEL_YES);
-    if (branch->label == LABEL_GUARD)
-        return is_true_before(search, branch->guard);
-    for (size_t i = 0; branch->label == LABEL_ELSE && i < decision->branches.count; i++)
+    bool comes_last = branch->label == LABEL_ELSE || decision->is_elseif;
+    for (size_t i = 0; comes_last && i < number; i++)
         if (decision->branches.items[i].guard &&
             is_true_before(search, decision->branches.items[i].guard))
             return false;
-    return true;
+    return !branch->guard || is_true_before(search, branch->guard);
 }
 
 static bool has_open_branch(const Search *search, const Statement *decision)

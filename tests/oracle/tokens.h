@@ -50,7 +50,7 @@ typedef struct {
     int bound[MAX_QUANTIFIERS];
 } Scope;
 
-int scope_session(Scope scope, SessionIndex index);
+int indexed_session(Scope scope, SessionIndex index);
 /* Sets `*undefined` on a division by zero. */
 int value_of_term(const Protocol *protocol, const Configuration *configuration, Scope scope,
                   const Term *term, bool *undefined);
