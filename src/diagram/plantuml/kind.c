@@ -62,13 +62,22 @@ static bool shows_legacy_syntax(Span line)
              (*line.start == '"' && (span_find(line, "] \"") || span_find(line, "]\"")))));
 }
 
-/* Boxes, arrows, `else` and `end` occur in other diagrams too, and `:User:` is an actor. */
+/* `:User: as u` */
+static bool may_be_actor(const char *line)
+{
+    Span rest = scan_line(line + 1);
+    const char *colon = span_find(rest, ":");
+    return colon && !span_find(rest, ";") &&
+           (scan_at_end(colon + 1) || scan_sees(scan_blanks(colon + 1), "as|-|.|<|#"));
+}
+
+/* Boxes, arrows, `else` and `end` occur in other diagrams too. */
 static bool shows_current_syntax(const char *line, bool *may_be_action)
 {
     Statement statement;
-    Span rest = scan_line(line + 1);
-    bool may_be_actor = span_find(rest, ":") && !span_find(rest, ";");
-    if ((*line == ':' && (may_be_actor || !*may_be_action)) || !statement_parse(line, &statement))
+
+    if ((*line == ':' && (may_be_actor(line) || !*may_be_action)) ||
+        !statement_parse(line, &statement))
         return false;
     if (!statement.next) {
         *may_be_action = false;

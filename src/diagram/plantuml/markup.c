@@ -203,7 +203,8 @@ const char *markup_strip(Arena *arena, Span line, const char **first)
     Stripper stripper = {.line = without_line_marks(span_trim(line)), .plain.arena = arena};
     for (const char *at = stripper.line.start; at < stripper.line.end;) {
         const char *next = NULL;
-        for (size_t i = 0; i < COUNT_OF(MARKUPS) && !next && !scan_is_word(*at); i++)
+        for (size_t i = 0; i < COUNT_OF(MARKUPS) && !next && (*at == '_' || !scan_is_word(*at));
+             i++)
             next = MARKUPS[i](&stripper, at);
         if (!next)
             emit(&stripper, at, *at);
