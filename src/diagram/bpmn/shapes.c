@@ -120,17 +120,14 @@ static void collect_shapes(BpmnModel *model, const Element *parent, Shape *conta
             LIST_PUSH(scratch, &model->collaborations, element);
         if (!find_kind(element, container, &kind))
             continue;
-        ShapeList *siblings = container ? &container->members : &model->processes;
         Shape *shape = ARENA_NEW(scratch, Shape);
         *shape = (Shape){.kind = kind,
                          .element = element,
                          .container = container,
-                         .slot = siblings->count,
                          .is_event_sub_process = element_says(element, "triggeredByEvent", "true"),
                          .compensates = element_says(element, "isForCompensation", "true"),
                          .lane = NONE,
                          .distance = NONE};
-        LIST_PUSH(scratch, siblings, shape);
         LIST_PUSH(scratch, &model->shapes, shape);
         model->shape_of[element->index] = shape;
         model->graph->drawn_actions += kind == SHAPE_TASK;
@@ -242,13 +239,25 @@ static void read_attachments(const BpmnModel *model)
             }
         } else if (shape->kind == SHAPE_BOUNDARY) {
             Shape *host = bpmn_shape(model, shape->element, "attachedToRef");
-            if (host && bpmn_is_activity(host) && host->container == shape->container)
+            if (host && bpmn_is_activity(host)) {
                 LIST_PUSH(model->tree->arena, &host->boundaries, shape);
-            else
+                shape->container = host->container; /* some tools nest it in its activity */
+            } else {
                 diagnostics_warn(model->diagnostics, shape->element->position,
                                  "attach it to an activity",
                                  "this boundary event is on no activity, so it never happens");
+            }
         }
+    }
+}
+
+static void list_members(BpmnModel *model)
+{
+    for (size_t i = 0; i < model->shapes.count; i++) {
+        Shape *shape = model->shapes.items[i];
+        ShapeList *siblings = shape->container ? &shape->container->members : &model->processes;
+        shape->slot = siblings->count;
+        LIST_PUSH(model->tree->arena, siblings, shape);
     }
 }
 
@@ -311,9 +320,10 @@ void bpmn_read_shapes(BpmnModel *model)
     model->shape_of = ARENA_ARRAY(tree->arena, Shape *, tree->elements.count);
     model->layout_of = ARENA_ARRAY(tree->arena, const Element *, tree->elements.count);
     collect_shapes(model, tree->elements.items[0], NULL);
+    read_attachments(model);
+    list_members(model);
     read_flows(model);
     read_links(model);
-    read_attachments(model);
     read_associations(model);
     read_layout(model);
     read_title_and_declarations(model);

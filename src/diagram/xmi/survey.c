@@ -44,7 +44,8 @@ bool xmi_is_a(const Survey *survey, const Element *element, const char *metaclas
 
 bool xmi_counts_as_action(const Survey *survey, const Element *element)
 {
-    return string_ends_with(xmi_fact(survey, element)->metaclass, "Action");
+    const Fact *fact = xmi_fact(survey, element);
+    return uml_is_action(fact->kind) && string_ends_with(fact->metaclass, "Action");
 }
 
 static const char *percent_decoded(Arena *arena, const char *text)
@@ -90,7 +91,8 @@ static void classify(Survey *survey, const Element *element)
     Fact *fact = xmi_fact(survey, element);
     const Element *parent = element->parent;
     fact->metaclass = metaclass_of(element);
-    fact->kind = uml_kind(fact->metaclass);
+    /* Visual Paradigm gives each message of a sequence diagram an action as its signature. */
+    fact->kind = element_is(element, "signature") ? UML_NOTHING : uml_kind(fact->metaclass);
     fact->home = element;
     if (parent) {
         const Element *above = xmi_fact(survey, parent)->home;
