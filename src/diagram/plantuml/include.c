@@ -102,7 +102,7 @@ const Source *include_load(Includer *includer, const char *path, Position from)
                          "there is no file %s to include", path);
     if (!is_allowed(includer, real))
         diagnostics_fail(includer->diagnostics, from,
-                         "move it into the project, or allow its folder with -I",
+                         "move it into the project, or allow its folder with --allow-include",
                          "%s is outside this model's project, so it is not read", path);
     if (map_get(&includer->loaded, real) == NONE) {
         const Source *source = source_load(includer->arena, includer->diagnostics, found, from);

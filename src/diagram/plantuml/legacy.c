@@ -176,7 +176,7 @@ static bool take_target(const char **at, Mention *mention)
         return false;
     *at = start;
     while (!(strchr(" \n", **at) && take_target_suffix(at, mention)))
-        mention->text.end = ++*at;
+        mention->text.end = *at = scan_styling(*at) > *at ? scan_styling(*at) : *at + 1;
     mention->code = mention->text;
     return true;
 }

@@ -169,12 +169,14 @@ static const char *skip_colour(const char *at)
     }
 }
 
+/* Gives up at a second opening, so that a line full of them is searched once. */
 static const char *skip_enclosed(const char *at, const char *opening, const char *closing)
 {
     if (!string_starts_with(at, opening))
         return NULL;
-    const char *end = at;
-    while (*end && *end != '\n' && !string_starts_with(end, closing))
+    const char *end = at + strlen(opening);
+    while (*end && *end != '\n' && !string_starts_with(end, closing) &&
+           !string_starts_with(end, opening))
         end++;
     return *end == *closing ? end + strlen(closing) : NULL;
 }

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { MAX_LINES_IN_PARENTHESES = 100 };
+/* How far the search goes for the end of a test, or for the statement after a line. */
+enum { MAX_LINES_AHEAD = 100 };
 
 /* Each reads what follows a keyword, and returns where that ends, or NULL if it is malformed. */
 typedef const char *ParseRest(const char *at, Statement *statement);
@@ -30,7 +31,7 @@ static bool take_group(const char **at, Span *inside, bool is_last)
     const char *closing = NULL;
     long depth = 0;
     size_t lines = 0;
-    for (const char *next = *at; *next && lines < MAX_LINES_IN_PARENTHESES; next++) {
+    for (const char *next = *at; *next && lines < MAX_LINES_AHEAD; next++) {
         if (*next == '\n' && closing)
             break;
         lines += *next == '\n';
@@ -359,7 +360,7 @@ static bool ends_in_old_terminator(Span line, long open_braces)
     if (line.end[-1] == '|' && span_find(line, "|") < line.end - 1)
         return false;
     const char *next = line.end + 1;
-    while (span_is(scan_line(next), "}"))
+    for (size_t i = 0; i < MAX_LINES_AHEAD && span_is(scan_line(next), "}"); i++)
         next = scan_next_line(next);
     return starts_statement(next);
 }
