@@ -96,6 +96,19 @@ const char *one_line(Arena *arena, const char *text)
     return line;
 }
 
+const char *label_whole_name(Arena *arena, Label label)
+{
+    size_t count = 0;
+    while (count < label.count && !strstr(label.items[count].text, ":="))
+        count++;
+    if (count < 2)
+        return NULL;
+    Text name = {.arena = arena};
+    for (size_t i = 0; i < count; i++)
+        text_addf(&name, "%s%s", i ? " " : "", label.items[i].text);
+    return text_string(&name);
+}
+
 const char *drawing_file_name(Arena *arena, const Source *source)
 {
     const char *slash = strrchr(source->path, '/');

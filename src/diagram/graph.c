@@ -59,6 +59,11 @@ const char *label_first_line(Label label)
     return label.count > 0 ? label.items[0].text : "";
 }
 
+const char *node_name(const Node *node)
+{
+    return node->whole_name ? node->whole_name : label_first_line(node->label);
+}
+
 static const char *describe_kind(const Node *node)
 {
     switch (node->kind) {
@@ -88,7 +93,7 @@ static const char *describe_kind(const Node *node)
 const char *graph_describe_node(Arena *arena, const Graph *graph, size_t node)
 {
     const Node *described = &graph->nodes.items[node];
-    const char *name = label_first_line(described->label);
+    const char *name = node_name(described);
     const char *kind = describe_kind(described);
     if (*name && (described->kind == NODE_ACTION || described->kind == NODE_SCOPE))
         return string_format(arena, "\"%s\"", name);

@@ -40,6 +40,8 @@ typedef enum { SPREAD_GUESS, SPREAD_FORK, SPREAD_CHOICE } Spread;
 typedef struct {
     NodeKind kind;
     Label label; /* an action's lines, a decision's own text, or a name */
+    /* Its lines of prose as one, where a tool's user breaks lines to fit a box; or NULL. */
+    const char *whole_name;
     Position position;
     size_t lane;
     size_t region; /* the innermost one that holds it */
@@ -156,6 +158,9 @@ void label_append(Arena *arena, Label *label, const char *text, Position positio
 
 /* The first line; "" if there is none. */
 const char *label_first_line(Label label);
+
+/* What users call a node: its whole name, or else its first line. */
+const char *node_name(const Node *node);
 
 /* How messages refer to a node: `"Ship order"`, or `the join at line 12`. */
 const char *graph_describe_node(Arena *arena, const Graph *graph, size_t node);

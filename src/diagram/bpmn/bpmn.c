@@ -22,6 +22,7 @@ size_t instance_draw(const Instance *instance, const Shape *shape, NodeKind kind
     size_t index = graph_add_node(model->arena, model->graph, kind, shape->element->position);
     Node *node = instance_node(instance, index);
     label_append_value(model->arena, &node->label, element_value(shape->element, "name"));
+    node->whole_name = label_whole_name(model->arena, node->label);
     node->lane = shape->lane == NONE ? instance->lane : shape->lane;
     node->region = instance->region;
     node->box = bpmn_box(model, shape->element);

@@ -149,6 +149,7 @@ void uml_add_body(const UmlModel *model, UmlNode *node, Value body, const char *
     const char *name = label_first_line(node->label);
     for (size_t i = 0; i < COUNT_OF(PLAIN); i++)
         if ((!*name || strcasecmp(language, PLAIN[i]) == 0) && !string_equal(body.text, name)) {
+            node->has_body = *name && *body.text;
             label_append_value(model->arena, &node->label, body);
             return;
         }

@@ -40,6 +40,7 @@ typedef struct {
     size_t interruptible; /* likewise */
     const char *signal;   /* what pairs a send with an accept; NULL for a timer */
     const Element *callee;
+    bool has_body;    /* its label is more than its name */
     bool is_optional; /* a pin for which its action does not wait */
     bool repeats;
     const char *unmodelled;

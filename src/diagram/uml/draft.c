@@ -74,7 +74,7 @@ static void survey_edge(Drafter *drafter, const UmlEdge *edge)
         sites[source].is_protected = true;
         return;
     }
-    drafter->is_executable |= source != edge->source && target != edge->target;
+    drafter->is_executable |= source != edge->source || target != edge->target;
     sites[source].has_false_branch |= uml_guard_is_false(edge);
     sites[source].feeds_data |= edge->kind == UML_OBJECT_FLOW;
     sites[target].has_decision_input |= edge->kind == UML_DECISION_INPUT;
@@ -117,13 +117,12 @@ static size_t lane_of(Drafter *drafter, size_t partition)
     if (site->core != NONE)
         return site->core;
     Graph *graph = &drafter->draft.graph;
-    Text name = {.arena = drafter->model->tree->arena};
-    for (size_t i = 0; i < drawn->label.count; i++)
-        text_addf(&name, "%s ", drawn->label.items[i].text);
-    if (name.length == 0)
-        text_addf(&name, "Lane %zu", graph->lanes.count + 1);
-    Lane lane = {one_line(drafter->arena, text_string(&name)), NULL, drawn->element->position,
+    Lane lane = {label_whole_name(drafter->arena, drawn->label), NULL, drawn->element->position,
                  drawn->box};
+    if (!lane.name)
+        lane.name = drawn->label.count > 0
+                        ? label_first_line(drawn->label)
+                        : string_format(drafter->arena, "Lane %zu", graph->lanes.count + 1);
     return site->core = drawing_lane(drafter->arena, graph, &drafter->lanes, lane);
 }
 
@@ -173,10 +172,10 @@ static size_t add_junction(Drafter *drafter, size_t core, const char *side)
     Node *junction = graph_node(drafter, index);
     junction->gather = GATHER_GUESS;
     junction->spread = SPREAD_GUESS;
-    label_append(drafter->arena, &junction->label,
-                 string_format(drafter->arena, "flows %s %s", side,
-                               label_first_line(graph_node(drafter, core)->label)),
-                 junction->position);
+    label_append(
+        drafter->arena, &junction->label,
+        string_format(drafter->arena, "flows %s %s", side, node_name(graph_node(drafter, core))),
+        junction->position);
     return index;
 }
 
@@ -232,6 +231,7 @@ static void place_node(Drafter *drafter, size_t index)
                                 drawn->element->position);
     Node *node = graph_node(drafter, site->core);
     node->label = drawn->label;
+    node->whole_name = drawn->has_body ? NULL : label_whole_name(drafter->arena, drawn->label);
     node->box = drawn->box;
     node->lane = lane;
     node->region = region_of(drafter, drawn->interruptible, base, 0);
@@ -240,7 +240,11 @@ static void place_node(Drafter *drafter, size_t index)
     if (node->kind == NODE_SCOPE)
         node->body = drawing_add_region(drafter->arena, graph, REGION_BODY,
                                         label_first_line(drawn->label), node->region);
-    if (node->kind == NODE_PASSAGE && (drafter->is_executable || drawn->kind == UML_STORE)) {
+    /* An object that is filled and emptied from several sides is a resource, and is competed for.
+     */
+    bool is_resource = site->in_count > 1 && site->out_count > 1;
+    if (node->kind == NODE_PASSAGE &&
+        (drafter->is_executable || is_resource || drawn->kind == UML_STORE)) {
         node->gather = GATHER_MERGE;
         node->spread = drawn->kind == UML_STORE ? SPREAD_FORK : SPREAD_CHOICE;
     }

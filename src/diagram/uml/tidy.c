@@ -43,7 +43,9 @@ static void place_in_groups(Arena *arena, UmlActivity *activity)
 {
     IndexList groups = {0};
     for (size_t i = 0; i < activity->nodes.count; i++)
-        if (!uml_is_node(activity->nodes.items[i].kind) && activity->nodes.items[i].box.width > 0)
+        if (activity->nodes.items[i].box.width > 0 &&
+            (!uml_is_node(activity->nodes.items[i].kind) ||
+             activity->nodes.items[i].kind == UML_STRUCTURED))
             LIST_PUSH(arena, &groups, i);
     for (size_t i = 0; groups.count > 0 && i < activity->nodes.count; i++) {
         UmlNode *node = &activity->nodes.items[i];
@@ -51,6 +53,11 @@ static void place_in_groups(Arena *arena, UmlActivity *activity)
         node->partition = group_around(activity, groups, UML_PARTITION, node->box, node->partition);
         node->interruptible =
             group_around(activity, groups, UML_INTERRUPTIBLE, node->box, node->interruptible);
+        if (node->owner != NONE || !uml_is_node(node->kind))
+            continue;
+        size_t around = group_around(activity, groups, UML_STRUCTURED, node->box, NONE);
+        if (around != NONE && !uml_is_within(activity, around, i))
+            node->owner = around;
     }
 }
 
