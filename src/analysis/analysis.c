@@ -78,21 +78,23 @@ typedef struct {
     const char *reason; /* why it is unknown */
 } Attempt;
 
-static void explain_dead_end(const Analysis *analysis, Result *result)
+/* Where tokens wait says more than that they do. */
+static bool explain_dead_end(const Analysis *analysis, Result *result)
 {
     const Outcome *outcome = analysis->outcome;
     if (!outcome->protocol ||
         !(string_equal(result->name, "no-deadlock") || string_equal(result->name, "can-finish")))
-        return;
+        return false;
     Arena *arena = analysis->arena;
     const int64_t *last =
         interpreter_state_at(arena, outcome->system, result->trace, result->trace->steps.count);
     if (!interpreter_is_dead_end(arena, outcome->system, last))
-        return;
+        return false;
     WaitList waits = protocol_explain_deadlock(arena, outcome->protocol, last);
     for (size_t i = 0; i < waits.count; i++)
         LIST_PUSH(arena, &result->findings,
                   (Finding){waits.items[i].text, waits.items[i].node, waits.items[i].position});
+    return waits.count > 0;
 }
 
 static void record_failure(const Attempt *attempt, const Trace *trace)
@@ -103,13 +105,12 @@ static void record_failure(const Attempt *attempt, const Trace *trace)
     Result *result = attempt->result;
     if (claim->agent != NONE && result->kind == REQUIREMENT_CHECK && (trace || !result->blamed))
         result->blamed = system_agent_text(arena, system, claim->agent, trace ? trace->session : 0);
+    if (trace && explain_dead_end(attempt->analysis, result))
+        return;
     if (claim->failure)
         LIST_PUSH(arena, &result->findings,
                   (Finding){claim->failure, claim->node, claim->position});
-    if (!trace)
-        return;
-    explain_dead_end(attempt->analysis, result);
-    const char *intrusion = evidence_intrusion(arena, system, claim, trace);
+    const char *intrusion = trace ? evidence_intrusion(arena, system, claim, trace) : NULL;
     if (intrusion)
         LIST_PUSH(arena, &result->findings, (Finding){.text = intrusion, .node = NONE});
 }
@@ -144,6 +145,11 @@ static void try_verdict(void *context)
         analysis_decide(analysis, analysis->arena, attempt->claim, WANT_VERDICT).verdict;
 }
 
+static void record_bare_failure(void *attempt)
+{
+    record_failure(attempt, NULL);
+}
+
 /* A verdict must not be lost for want of a trace. Memory comes back after a failed attempt but time
  * does not, so under a time limit the verdict is sought first. */
 static Stop settle_claim(Attempt *attempt)
@@ -154,9 +160,12 @@ static Stop settle_claim(Attempt *attempt)
         if (stop || (attempt->verdict == VERDICT_HOLDS && attempt->want == WANT_COUNTEREXAMPLE))
             return stop;
     }
+    size_t findings = attempt->result->findings.count;
     Stop stop = budget_try(budget, try_claim, attempt);
     if ((stop == STOP_MEMORY || stop == STOP_LIMIT) && attempt->verdict == VERDICT_UNKNOWN)
         budget_try(budget, try_verdict, attempt);
+    if (stop && attempt->verdict == VERDICT_FAILS && attempt->result->findings.count == findings)
+        budget_try(budget, record_bare_failure, attempt);
     return stop;
 }
 
@@ -182,14 +191,32 @@ static void decide_claims(Analysis *analysis, Result *result)
     }
 }
 
-static void take_bounded(const Fit *fit, Result *result)
+static void take_bounded(void *context)
 {
-    result->verdict = fit->bounded.verdict;
-    result->findings = fit->bounded.findings;
-    result->notes = fit->bounded.notes;
-    result->trace = fit->bounded.trace;
-    result->pump_start = result->trace ? fit->bounded.pump_start : NONE;
+    const Attempt *attempt = context;
+    const Fit *fit = attempt->analysis->fit;
+    const Result *bounded = &fit->bounded;
+    Result *result = attempt->result;
+    if (bounded->trace &&
+        !interpreter_replays(attempt->analysis->arena, &fit->protocol->system, bounded->trace)) {
+        result->obstacle = "internal error: the run that piles tokens up does not replay";
+        return;
+    }
+    result->verdict = bounded->verdict;
+    result->findings = bounded->findings;
+    result->notes = bounded->notes;
+    result->trace = bounded->trace;
+    result->pump_start = result->trace ? bounded->pump_start : NONE;
     result->obstacle = result->verdict == VERDICT_UNKNOWN ? fit->inexact : NULL;
+}
+
+static void decide_bounded(Analysis *analysis, Result *result)
+{
+    Stop stop = budget_try(arena_budget(analysis->arena), take_bounded,
+                           &(Attempt){analysis, .result = result});
+    if (stop)
+        result->obstacle = stop_text(stop);
+    note_stop(analysis, stop);
 }
 
 static void decide_results(Analysis *analysis)
@@ -200,7 +227,7 @@ static void decide_results(Analysis *analysis)
         double start = budget_clock();
         if (analysis->fit && result->kind == REQUIREMENT_CHECK &&
             string_equal(result->name, "bounded"))
-            take_bounded(analysis->fit, result);
+            decide_bounded(analysis, result);
         else
             decide_claims(analysis, result);
         result->seconds = budget_clock() - start;

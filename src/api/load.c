@@ -156,12 +156,19 @@ static void load_diagrams(Load *load)
                                     &(ReadOptions){.include_folders = job->include_folders});
     size_t selected = job->diagram ? select_diagram(load, graphs) : NONE;
     find_declarations(load);
+    /* Each diagram is charged for the file and for itself, but not for the others. */
+    double read_until = budget_clock();
+    double deadline = job->budget.deadline;
+    double started = load->started;
     for (size_t i = 0; i < graphs.count; i++) {
         if (selected != NONE && i != selected)
             continue;
         load->graph = &graphs.items[i];
         load->has_siblings = graphs.count > 1;
         load->model_arena = NULL;
+        double others = budget_clock() - read_until;
+        load->started = started + others;
+        job->budget.deadline = deadline > 0 ? deadline + others : 0;
         Stop stop = budget_try(&job->budget, load_diagram, load);
         if (stop) {
             arena_free(load->model_arena);

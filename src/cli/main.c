@@ -30,6 +30,8 @@ static int run_with(CommandId command, const Arguments *arguments)
         status = command == COMMAND_CHECK    ? run_check(&console)
                  : command == COMMAND_EXPORT ? run_export(&console)
                                              : run_simulate(&console);
+    else if (console.job && arguments_value(arguments, OPTION_JSON))
+        console_print(&console, troth_report(console.job, TROTH_REPORT_JSON));
     return console_close(&console, status);
 }
 

@@ -37,5 +37,7 @@ size_t page_width_of(const char *string);
 const char *counted(Arena *arena, size_t count, const char *noun);
 
 void page_add_story(Page *page, const Story *story, size_t indent);
+/* Where the tokens are when it ends. */
+void page_add_tokens(Page *page, const Story *story, size_t indent);
 
 #endif

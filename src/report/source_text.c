@@ -49,7 +49,9 @@ const char *diagnostic_text(Arena *arena, TextStyle style, const Diagnostic *dia
     page_addf(&page, ink, "%s: ", diagnostic->is_error ? "error" : "warning");
     page_addf(&page, INK_PLAIN, "%s", diagnostic->message);
     page_end_line(&page);
-    if (*diagnostic->source_line)
+    /* A warning about an object in JSON would quote only its brace. */
+    const char *line = diagnostic->source_line;
+    if (line[diagnostic->is_error ? 0 : strspn(line, " \t{")])
         add_quotation(&page, diagnostic, ink);
     if (diagnostic->hint) {
         page_addf(&page, INK_CYAN, "  hint: ");

@@ -43,7 +43,8 @@ static Columns measure(Arena *arena, const StoryStep *steps, size_t count, size_
     size_t action_width = 0;
     for (size_t i = 0; i < count; i++) {
         widen(&actor_width, actor_text(arena, &steps[i]));
-        widen(&action_width, steps[i].action);
+        if (!steps[i].is_silent)
+            widen(&action_width, steps[i].action);
     }
     Columns columns = {indent, .actor = indent + NUMBER_WIDTH + 2};
     columns.action = columns.actor + (actor_width ? actor_width + 2 : 0);
@@ -68,8 +69,10 @@ static void add_action(Page *page, const StoryStep *step)
                                 step->moves.items[i].action));
     if (moves.count > 0)
         page_add_list(page, INK_PLAIN, moves);
+    else if (step->is_silent)
+        page_addf(page, INK_FAINT, "(%s)", step->action);
     else
-        page_addf(page, step->is_silent ? INK_FAINT : INK_PLAIN, "%s", step->action);
+        page_addf(page, INK_PLAIN, "%s", step->action);
 }
 
 static void add_step(Page *page, Columns columns, size_t number, const StoryStep *step)
@@ -82,7 +85,9 @@ static void add_step(Page *page, Columns columns, size_t number, const StoryStep
     page_tab(page, columns.action, *actor ? 2 : 0);
     add_action(page, step);
     if (step->changes.count > 0) {
-        bool needs_own_line = step->moves.count > 0 || page->column > PAGE_WIDTH * 3 / 4;
+        bool needs_own_line =
+            (step->moves.count > 0 && page_width_of(step->action) > WIDEST_ALIGNED_CELL) ||
+            page->column > PAGE_WIDTH * 3 / 4;
         if (needs_own_line)
             page_end_line(page);
         page_tab(page, needs_own_line ? columns.action + 2 : columns.changes, 2);
@@ -240,9 +245,11 @@ const char *story_text(Arena *arena, TextStyle style, const Story *story)
     return text_string(&page.text);
 }
 
-static void add_tokens(Page *page, const Story *story, const int64_t *state)
+void page_add_tokens(Page *page, const Story *story, size_t indent)
 {
     Arena *arena = page->arena;
+    const int64_t *state =
+        interpreter_state_at(arena, story->setting.system, story->trace, story->steps.count);
     StringList places = {0};
     for (size_t i = 0; story->setting.protocol && i < story->sessions.count; i++) {
         size_t session = story->sessions.items[i];
@@ -255,7 +262,8 @@ static void add_tokens(Page *page, const Story *story, const int64_t *state)
     }
     if (places.count == 0)
         return;
-    page_addf(page, INK_FAINT, "%*s  ", NUMBER_WIDTH, "at");
+    page_tab(page, indent, 0);
+    page_addf(page, INK_FAINT, "%*s  ", NUMBER_WIDTH, "token");
     page_add_list(page, INK_PLAIN, places);
     page_end_line(page);
 }
@@ -273,7 +281,7 @@ const char *crossroads_text(Arena *arena, TextStyle style, const Story *story,
         page_addf(&page, INK_BOLD, "At the start:");
     page_end_line(&page);
     add_values(&page, 0, "now", notable_facts(arena, story, state));
-    add_tokens(&page, story, state);
+    page_add_tokens(&page, story, 0);
     size_t shown =
         style.is_unabridged || choice_count <= LONGEST_WHOLE_RUN ? choice_count : LONGEST_WHOLE_RUN;
     Columns columns = measure(arena, choices, shown, 0);

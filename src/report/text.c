@@ -1,6 +1,7 @@
 /* The report for people. */
 #include "report/page.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { LONGEST_WHOLE_NUMBER = 50, MOST_FINDINGS = 10, WIDEST_ALIGNED_NAME = 40 };
@@ -85,7 +86,21 @@ static void add_indented(Page *page, Ink ink, const char *words)
     page_add_paragraph(page, ink, words);
 }
 
-static void add_findings(Page *page, const Result *result)
+static const char *finding_text(Arena *arena, const Model *model, const Finding *finding)
+{
+    Position position = finding->position;
+    if (position.line == 0 || !position.source)
+        return finding->text;
+    const char *place = string_equal(position.source->path, model->file)
+                            ? string_format(arena, "line %u", position.line)
+                            : position_text(arena, position);
+    const char *mention = strstr(finding->text, place);
+    if (mention && !isdigit((unsigned char)mention[strlen(place)]))
+        return finding->text;
+    return string_format(arena, "%s (%s)", finding->text, place);
+}
+
+static void add_findings(Page *page, const Model *model, const Result *result)
 {
     Arena *arena = page->arena;
     for (size_t i = 0; i < result->findings.count; i++) {
@@ -94,10 +109,7 @@ static void add_findings(Page *page, const Result *result)
                          string_format(arena, "... and %zu more", result->findings.count - i));
             break;
         }
-        const Finding *finding = &result->findings.items[i];
-        const char *place = finding->position.line ? position_text(arena, finding->position) : NULL;
-        add_indented(page, INK_PLAIN,
-                     place ? string_format(arena, "%s (%s)", finding->text, place) : finding->text);
+        add_indented(page, INK_PLAIN, finding_text(arena, model, &result->findings.items[i]));
     }
     if (result->blamed)
         add_indented(page, INK_PLAIN, string_format(arena, "To blame: %s.", result->blamed));
@@ -116,13 +128,20 @@ static void add_evidence(Page *page, const Result *result, const Story *story)
               steps ? string_format(arena, "in %s", counted(arena, steps, "step"))
                     : "at the start");
     page_addf(page, INK_PLAIN,
-              steps || story->start.count || story->remarks.count || story->ending ? ":" : ".");
+              steps || story->start.count || story->remarks.count || story->ending ||
+                      result->kind == REQUIREMENT_CHECK
+                  ? ":"
+                  : ".");
     page_end_line(page);
     page_add_story(page, story, 2);
+    if (result->kind == REQUIREMENT_CHECK && story->ending == ENDING_OPEN)
+        page_add_tokens(page, story, 2);
 }
 
-static void add_result(Page *page, const Result *result, const Story *story)
+static void add_result(Page *page, const Chapter *chapter, size_t index)
 {
+    const Result *result = &chapter->outcome.results.items[index];
+    const Story *story = chapter->stories[index];
     page_addf(page, INK_BOLD, "%s ", result->name);
     page_addf(page, result->is_vacuous ? INK_YELLOW : verdict_ink(result->verdict), "%s%s%s",
               result->verdict == VERDICT_UNKNOWN ? "is " : "", verdict_name(result->verdict),
@@ -133,7 +152,7 @@ static void add_result(Page *page, const Result *result, const Story *story)
     page_end_line(page);
     if (result->text)
         add_indented(page, INK_PLAIN, result->text);
-    add_findings(page, result);
+    add_findings(page, &chapter->model, result);
     if (result->obstacle)
         add_indented(page, INK_PLAIN,
                      string_format(page->arena, "%s: %s",
@@ -148,7 +167,7 @@ static void add_result(Page *page, const Result *result, const Story *story)
 const char *result_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index)
 {
     Page page = page_new(arena, style);
-    add_result(&page, &chapter->outcome.results.items[index], chapter->stories[index]);
+    add_result(&page, chapter, index);
     return text_string(&page.text);
 }
 
@@ -195,7 +214,7 @@ const char *details_text(Arena *arena, TextStyle style, const Chapter *chapter)
             if (result->verdict != order[turn] || is_plain || is_merely_unknown(result))
                 continue;
             page_end_line(&page);
-            add_result(&page, result, chapter->stories[i]);
+            add_result(&page, chapter, i);
         }
     }
     add_unknowns(&page, outcome);

@@ -36,8 +36,8 @@ omits() {
 
 # json FILTER: it must be true of `out`. `result(NAME)` is a result of the first model.
 json() {
-    jq -e "def result(name): .models[0].results[] | select(.name == name); $1" out >/dev/null ||
-        fail "not true: $1"
+    jq -en "def result(name): .models[0].results[] | select(.name == name);
+        [inputs | $1] | length > 0 and all" out >/dev/null || fail "not true: $1"
 }
 
 # diagram FILE LINE...
