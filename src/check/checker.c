@@ -195,7 +195,7 @@ static bool has_witness(const Expr *formula, bool holds)
         return holds == (formula->kind == EXPR_SOME_PATH);
     for (size_t i = 0;
          formula->kind >= EXPR_NOT && formula->kind <= EXPR_IMPLIES && i < formula->count; i++) {
-        bool negates = formula->kind == EXPR_NOT || (formula->kind == EXPR_IMPLIES && i == 0);
+        bool negates = expr_negates_operand(formula, i);
         if (has_witness(formula->operands[i], holds != negates))
             return true;
     }
@@ -214,9 +214,10 @@ static bool finds_run_in(Job *job, const Expr *formula, Session self)
 {
     Checker *checker = job->checker;
     Query *query = query_new(fresh_work(checker), &checker->model, job->assumption, self);
-    /* Remarks point into the formula, so it lives as long as the trace. */
-    formula = expand_quantifiers(job->wants_run ? job->arena : query->arena, formula,
-                                 checker->system->session_count, &query->lists_sessions);
+    if (job->wants_run)
+        query->formula_arena = job->arena;
+    formula = expand_quantifiers(query->formula_arena, formula, checker->system->session_count,
+                                 &query->lists_sessions);
     query->asked_at_start = job->is_about_start ? formula : NULL;
     Plan *plan = job->is_about_start ? refutation(query, formula)
                                      : plan_to_reach(query, (Goal){formula, true});

@@ -127,7 +127,7 @@ static void explain_operands(Spot *spot, Goal goal)
     const Expr *formula = goal.formula;
     bool needs_all = goal.holds == (formula->kind == EXPR_AND);
     for (size_t i = 0; i < formula->count; i++) {
-        Goal part = {formula->operands[i], goal.holds != (formula->kind == EXPR_IMPLIES && i == 0)};
+        Goal part = {formula->operands[i], goal.holds != expr_negates_operand(formula, i)};
         if (formula->kind == EXPR_IFF) {
             part.holds = holds_at(spot, (Goal){part.formula, true});
             explain(spot, part);

@@ -66,7 +66,7 @@ static Shape shape_of(Query *query, Goal goal)
     case EXPR_OR:
         return (Shape){.kind = holds ? SHAPE_ANY : SHAPE_ALL, .first = all};
     case EXPR_SO:
-        return shape_of(query, (Goal){spell_out_so(query->arena, formula), holds});
+        return shape_of(query, (Goal){spell_out_so(query->formula_arena, formula), holds});
     case EXPR_NEXT:
         return (Shape){.kind = SHAPE_NEXT, .then = all};
     case EXPR_EVENTUALLY:

@@ -6,6 +6,7 @@ Query *query_new(Arena *arena, const Model *model, const Assumption *assumption,
     DdKernel *kernel = layout->kernel;
     Query *query = ARENA_NEW(arena, Query);
     *query = (Query){.arena = arena,
+                     .formula_arena = arena,
                      .model = model,
                      .layout = layout,
                      .kernel = kernel,

@@ -24,6 +24,7 @@ typedef struct Plan Plan;
 
 typedef struct {
     Arena *arena;
+    Arena *formula_arena; /* for formulae that a trace's remarks may point at */
     const Model *model;
     Layout *layout;
     DdKernel *kernel;

@@ -30,7 +30,7 @@ static void comment_on_event(Writer *writer, Text *text, size_t index)
         text_addf(&comment, " in session %zu", origin.session);
     uint32_t line =
         event->node == NONE ? 0 : writer->spec->graph->nodes.items[event->node].position.line;
-    if (line != 0)
+    if (line != 0 && !event->silent)
         text_addf(&comment, " (line %" PRIu32 ")", line);
     writer_line(text, 4, "-- %s", ispl_comment(writer->arena, text_string(&comment)));
 }
@@ -95,18 +95,28 @@ static void write_turns(Writer *writer, Body *body)
             allow_event(writer, body, event, READER_ENVIRONMENT);
 }
 
-static void write_history(Writer *writer, Text *text)
+/* A line is only needed where the variable changes. */
+static void write_flip(Writer *writer, Text *text, const Record *record, bool value)
 {
     Terms *terms = &writer->flat->terms;
+    const Expr *own = term_is(terms, record->variable, true);
+    const Expr *if_true = term_assuming(terms, record->update, own, true);
+    const Expr *if_false = term_assuming(terms, record->update, own, false);
+    const Expr *when = value ? if_false : term_not(terms, if_true);
+    if (if_true != if_false && !expr_is_constant(value ? if_true : if_false, value))
+        when = term_and(terms, term_is(terms, record->variable, !value), when);
+    if (!expr_is_constant(when, false))
+        writer_line(text, 4, "%s = %s if %s;", writer->variables.items[record->variable].name,
+                    value ? "true" : "false", writer_term(writer, when, READER_ENVIRONMENT));
+}
+
+static void write_history(Writer *writer, Text *text)
+{
     if (writer->history.records.count > 0)
         writer_line(text, 4, "-- History, for the formulae about steps and about the past.");
     for (size_t i = 0; i < writer->history.records.count; i++) {
-        const Record *record = &writer->history.records.items[i];
-        const char *name = writer->variables.items[record->variable].name;
-        writer_line(text, 4, "%s = true if %s;", name,
-                    writer_term(writer, record->update, READER_ENVIRONMENT));
-        writer_line(text, 4, "%s = false if %s;", name,
-                    writer_term(writer, term_not(terms, record->update), READER_ENVIRONMENT));
+        write_flip(writer, text, &writer->history.records.items[i], true);
+        write_flip(writer, text, &writer->history.records.items[i], false);
     }
 }
 
@@ -238,7 +248,8 @@ void write_initial_states(Writer *writer, Text *text)
             text_addf(&condition, " and %s.%s = true", agent->observer, writer->placeholder);
     }
     if (!expr_is_constant(flat->initial, true))
-        text_addf(&condition, " and (%s)", writer_term(writer, flat->initial, READER_INITIAL));
+        text_addf(&condition, flat->initial->kind == EXPR_OR ? " and (%s)" : " and %s",
+                  writer_term(writer, flat->initial, READER_INITIAL));
     for (size_t i = 0; i < writer->variables.count; i++)
         if (writer->variables.items[i].is_duplicated ||
             flat->variable_origins.items[i].index == NONE)

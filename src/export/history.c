@@ -207,6 +207,20 @@ static const Expr *remember(History *history, const Expr *hold, const Expr *even
     return hold ? now : earlier;
 }
 
+/* Words to name a variable after. */
+static const char *subject_of(const History *history, const Expr *term)
+{
+    const Flat *flat = history->flat;
+    const char *meaning = term_meaning(&flat->terms, term);
+    if (meaning || term->kind != EXPR_STEP)
+        return meaning;
+    Origin origin = flat->events.items[term->ids.items[0]].origin;
+    const char *action = flat->original->events.items[origin.index].text;
+    return origin.session && flat->original->session_count > 1
+               ? string_format(flat->arena, "%s %zu", action, origin.session)
+               : action;
+}
+
 const Expr *history_last_step(History *history, const Expr *condition)
 {
     Terms *terms = &history->flat->terms;
@@ -214,7 +228,7 @@ const Expr *history_last_step(History *history, const Expr *condition)
     if (variable || condition->kind == EXPR_CONSTANT)
         return variable ? variable : condition;
     return term_remember(terms->arena, &history->recorded, condition,
-                         remember(history, NULL, condition, "did", term_meaning(terms, condition)));
+                         remember(history, NULL, condition, "did", subject_of(history, condition)));
 }
 
 static const Expr *replace_past(History *history, const Expr *past)
@@ -222,7 +236,7 @@ static const Expr *replace_past(History *history, const Expr *past)
     Terms *terms = &history->flat->terms;
     const Expr *first = history_remove_past(history, past->operands[0]);
     const Expr *last = history_remove_past(history, past->operands[past->count - 1]);
-    const char *meaning = term_meaning(terms, past->operands[past->count - 1]);
+    const char *meaning = subject_of(history, past->operands[past->count - 1]);
     switch (past->kind) {
     case EXPR_PREVIOUSLY:
         return remember(history, NULL, last, "just", meaning);

@@ -22,6 +22,19 @@ typedef struct {
     Text fairness;
 } Sections;
 
+/* Whether every run on which a formula has this truth value shows it within finitely many steps. */
+static bool shows_early(const Expr *formula, bool holds)
+{
+    if (!(formula->uses & USES_OPEN_FUTURE))
+        return true;
+    if (formula->kind > EXPR_NEXT && holds == (formula->kind == EXPR_ALWAYS))
+        return false;
+    for (size_t i = 0; i < formula->count; i++)
+        if (!shows_early(formula->operands[i], holds != expr_negates_operand(formula, i)))
+            return false;
+    return true;
+}
+
 /* A formula with no past, in ISPL's terms: a step is seen in the state after it. */
 static const Expr *lower(void *context, const Expr *formula)
 {
@@ -37,9 +50,13 @@ static const Expr *lower(void *context, const Expr *formula)
     for (size_t i = 0; i < formula->count; i++)
         LIST_PUSH(terms->arena, &operands, lower(sections, formula->operands[i]));
     const Expr **first = &operands.items[0];
-    if (formula->kind == EXPR_ALL_PATHS)
+    /* Any finite run can go on fairly, unless the user's own conditions stand in the way. */
+    bool assumes =
+        (formula->kind == EXPR_ALL_PATHS || formula->kind == EXPR_SOME_PATH) &&
+        (sections->strands_states || !shows_early(*first, formula->kind == EXPR_SOME_PATH));
+    if (assumes && formula->kind == EXPR_ALL_PATHS)
         *first = term_implies(terms, sections->strong, *first);
-    else if (formula->kind == EXPR_SOME_PATH)
+    else if (assumes)
         *first = term_and(terms, sections->strong, *first);
     else if (formula->kind > EXPR_SOME_PATH && sections->strands_states)
         *first =
@@ -68,9 +85,8 @@ static const char *new_proposition(Sections *sections, const Expr *condition, co
     Writer *writer = sections->writer;
     writer_name_variables(writer);
     if (!meaning)
-        meaning = writer_term(writer, condition, READER_OUTSIDE);
-    if (string_starts_with(meaning, "Environment."))
-        meaning += sizeof "Environment";
+        meaning =
+            condition->depth > 2 ? "condition" : writer_term(writer, condition, READER_NAMING);
     const char *name =
         ispl_identifier(writer->arena, &sections->proposition_names, meaning, 0, "p");
     writer_line(&sections->evaluation, 2, "%s if %s;", name,
@@ -142,12 +158,25 @@ static bool is_ctl(const Sections *sections, const Expr *formula)
     return true;
 }
 
+/* A connective that the user did not name is left in the formula, over the atoms that were. */
+static bool is_proposition(const Sections *sections, const Expr *formula)
+{
+    if (formula->uses & USES_MODALITY)
+        return false;
+    if (formula->kind < EXPR_NOT || term_meaning(sections->terms, formula))
+        return true;
+    for (size_t i = 0; formula->kind != EXPR_NOT && i < formula->count; i++)
+        if (!term_meaning(sections->terms, formula->operands[i]))
+            return true;
+    return false;
+}
+
 static void add_formula(Sections *sections, Text *text, const Expr *formula, bool as_ctl);
 
 /* Every operand is bracketed, since MCMAS groups CTL* in surprising ways. */
 static void add_operand(Sections *sections, Text *text, const Expr *formula, bool as_ctl)
 {
-    bool brackets = formula->uses & USES_MODALITY;
+    bool brackets = !is_proposition(sections, formula);
     text_add(text, brackets ? "(" : "");
     add_formula(sections, text, formula, as_ctl);
     text_add(text, brackets ? ")" : "");
@@ -176,7 +205,7 @@ static void add_formula(Sections *sections, Text *text, const Expr *formula, boo
         [EXPR_SOME_PATH] = "E",
     };
     writer_check_length(sections->writer, text);
-    if (!(formula->uses & USES_MODALITY)) {
+    if (is_proposition(sections, formula)) {
         text_add(text, proposition(sections, formula));
     } else if (formula->kind > EXPR_SOME_PATH) {
         add_knowledge(sections, text, formula, as_ctl);

@@ -152,13 +152,30 @@ static bool add_operand(Junction *junction, const Expr *operand)
     return true;
 }
 
+/* Whether an operand such as `a and b` adds nothing beside another, `a`. */
+static bool is_absorbed(const Junction *junction, const Expr *operand)
+{
+    if (operand->kind != (junction->kind == EXPR_AND ? EXPR_OR : EXPR_AND))
+        return false;
+    for (size_t i = 0; i < operand->count; i++) {
+        bool negated = operand->operands[i]->kind == EXPR_NOT;
+        const Expr *bare = negated ? operand->operands[i]->operands[0] : operand->operands[i];
+        if (map_get_bytes(&junction->signs, &bare, sizeof bare) == negated)
+            return true;
+    }
+    return false;
+}
+
 static const Expr *join(Terms *terms, ExprKind kind, ExprList operands)
 {
     Junction junction = {terms, arena_new(terms->arena), kind, {0}, {0}};
     bool open = true;
     for (size_t i = 0; open && i < operands.count; i++)
         open = add_operand(&junction, operands.items[i]);
-    ExprList kept = junction.kept;
+    ExprList kept = {junction.kept.items, 0, 0};
+    for (size_t i = 0; i < junction.kept.count; i++)
+        if (!is_absorbed(&junction, junction.kept.items[i]))
+            kept.items[kept.count++] = junction.kept.items[i];
     const Expr *result = expr_bool(open == (kind == EXPR_AND));
     if (open && kept.count == 1)
         result = kept.items[0];
@@ -265,6 +282,30 @@ const Expr *term_rewrite_operands(Terms *terms, const Expr *term, Rewrite *rewri
     for (size_t i = 0; i < term->count; i++)
         LIST_PUSH(terms->arena, &operands, rewrite(context, term->operands[i]));
     return term_rebuild(terms, term, operands);
+}
+
+typedef struct {
+    Terms *terms;
+    const Expr *atom;
+    bool holds;
+    TermMemo done;
+} Supposition;
+
+static const Expr *suppose(void *context, const Expr *term)
+{
+    Supposition *given = context;
+    if (term == given->atom)
+        return expr_bool(given->holds);
+    const Expr *result = term_recall(&given->done, term);
+    if (result || term->kind < EXPR_NOT || term->kind > EXPR_IFF)
+        return result ? result : term;
+    return term_remember(given->terms->arena, &given->done, term,
+                         term_rewrite_operands(given->terms, term, suppose, given));
+}
+
+const Expr *term_assuming(Terms *terms, const Expr *condition, const Expr *atom, bool holds)
+{
+    return suppose(&(Supposition){.terms = terms, .atom = atom, .holds = holds}, condition);
 }
 
 const Expr *term_explain(Terms *terms, const Expr *term, const char *meaning)

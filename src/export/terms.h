@@ -41,6 +41,9 @@ const Expr *term_rebuild(Terms *terms, const Expr *original, ExprList operands);
 typedef const Expr *Rewrite(void *context, const Expr *term);
 const Expr *term_rewrite_operands(Terms *terms, const Expr *term, Rewrite *rewrite, void *context);
 
+/* `condition`, given the truth of one of the atoms that its connectives join. */
+const Expr *term_assuming(Terms *terms, const Expr *condition, const Expr *atom, bool holds);
+
 /* What a term stands for, in the user's words. The first that is given stays; NULL if none was. */
 const Expr *term_explain(Terms *terms, const Expr *term, const char *meaning);
 const char *term_meaning(const Terms *terms, const Expr *term);

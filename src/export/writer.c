@@ -4,6 +4,7 @@
 #include "export/names.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 
 void writer_check_length(const Writer *writer, const Text *text)
@@ -105,6 +106,8 @@ void writer_lets_read(Writer *writer, size_t reader, size_t variable)
 static void add_variable(Writer *writer, Text *text, size_t variable, size_t reader)
 {
     const VariableName *named = &writer->variables.items[variable];
+    if (reader == READER_NAMING)
+        reader = named->keeper;
     bool is_outside = reader == READER_OUTSIDE || reader == READER_INITIAL;
     if (is_outside && named->keeper != READER_ENVIRONMENT)
         text_addf(text, "%s.", writer->agents[named->keeper].name);
@@ -199,6 +202,8 @@ static void add_operator(Writer *writer, Text *text, const Expr *term, size_t re
     bool is_junction = term->kind == EXPR_AND || term->kind == EXPR_OR;
     for (size_t i = 0; i < term->count; i++) {
         Grip needed = is_junction ? GRIP_COMPARISON : GRIP_SUM;
+        if (is_junction && grip_of(term->operands[i]) == grip_of(term))
+            needed = grip_of(term);
         if (term->type == TYPE_INT)
             needed = (Grip)(grip_of(term) + (i > 0));
         text_add(text, i > 0 ? symbols[term->kind] : "");
@@ -259,21 +264,30 @@ const char *writer_value(Writer *writer, size_t variable, const Expr *value, siz
     return type == TYPE_BOOL ? (value->low ? "true" : "false") : writer_term(writer, value, reader);
 }
 
-/* The last blank within `room` at which a line may be folded, preferring one before an operator; 0
- * if there is none. */
-static size_t fold_point(const char *line, size_t room)
+static bool is_joint(const char *at)
+{
+    return string_starts_with(at, " and ") || string_starts_with(at, " or ") ||
+           string_starts_with(at, " if ") || string_starts_with(at, " -> ") || at[-1] == ',';
+}
+
+/* Where to fold a line that is longer than `room`: a comment at its last blank, and code at the
+ * operator that lies in the fewest brackets. 0 if it has no blank. */
+static size_t fold_point(const char *line, size_t room, bool is_comment)
 {
     size_t best = 0;
-    size_t any = 0;
-    for (size_t at = 1; line[at] && (at <= room || any == 0); at++) {
-        if (line[at] != ' ')
+    int best_depth = INT_MAX;
+    int depth = 0;
+    for (size_t at = 0; line[at] && (at <= room || best == 0); at++) {
+        depth += (line[at] == '(') - (line[at] == ')');
+        if (line[at] != ' ' || at < room / 4)
             continue;
-        any = at;
-        if (string_starts_with(line + at, " and ") || string_starts_with(line + at, " or ") ||
-            string_starts_with(line + at, " if ") || line[at - 1] == ',')
+        int cost = !is_comment && is_joint(line + at) ? depth : INT_MAX;
+        if (cost <= best_depth) {
             best = at;
+            best_depth = cost;
+        }
     }
-    return best > room / 3 ? best : any;
+    return best;
 }
 
 void writer_line(Text *text, unsigned indent, const char *format, ...)
@@ -284,15 +298,15 @@ void writer_line(Text *text, unsigned indent, const char *format, ...)
     const char *line = string_vformat(text->arena, format, arguments);
     va_end(arguments);
     const char *end = line + strlen(line);
-    const char *continuation = string_starts_with(line, "--") ? "--  " : "    ";
+    bool is_comment = string_starts_with(line, "--");
     text_addf(text, "%*s", (int)indent, "");
     for (size_t room = WIDTH - indent; (size_t)(end - line) > room;
          room = WIDTH - indent - HANGING) {
-        size_t fold = fold_point(line, room);
+        size_t fold = fold_point(line, room, is_comment);
         if (fold == 0)
             break;
         text_add_bytes(text, line, fold);
-        text_addf(text, "\n%*s%s", (int)indent, "", continuation);
+        text_addf(text, "\n%*s%s", (int)indent, "", is_comment ? "-- " : "    ");
         line += fold + 1;
     }
     text_add(text, line);

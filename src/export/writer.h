@@ -9,6 +9,7 @@
 #define READER_ENVIRONMENT NONE
 #define READER_OUTSIDE (NONE - 1)
 #define READER_INITIAL (NONE - 2) /* which may only test for equality */
+#define READER_NAMING (NONE - 3)  /* the text is only to make a name from */
 
 typedef struct {
     const char *name;

@@ -298,6 +298,11 @@ bool expr_is_path_formula(const Expr *expr)
     return expr->uses & (USES_OPEN_STEP | USES_OPEN_FUTURE);
 }
 
+bool expr_negates_operand(const Expr *expr, size_t index)
+{
+    return expr->kind == EXPR_NOT || (expr->kind == EXPR_IMPLIES && index == 0);
+}
+
 const Expr *expr_session(const Expr *expr)
 {
     return expr->count ? expr->operands[0] : NULL;

@@ -151,6 +151,9 @@ bool expr_is_constant(const Expr *expr, int64_t value);
 /* Whether the truth of a formula depends on the path taken from here. */
 bool expr_is_path_formula(const Expr *expr);
 
+/* Whether this is the operand of `not`, or the left of `->`. */
+bool expr_negates_operand(const Expr *expr, size_t index);
+
 /* The session operand of a variable, predicate, step or agent; NULL for `self` or for none. */
 const Expr *expr_session(const Expr *expr);
 

@@ -50,7 +50,7 @@ static const Expr *lift(Lifting *job, const Expr *formula, bool holds)
     if (formula->kind == (holds ? EXPR_FORALL : EXPR_EXISTS))
         return expr_bind(job->arena, formula->operands[0], formula->id, job->session);
     for (size_t i = 0; i < formula->count; i++) {
-        bool negates = formula->kind == EXPR_NOT || (formula->kind == EXPR_IMPLIES && i == 0);
+        bool negates = expr_negates_operand(formula, i);
         const Expr *lifted = lets_through(formula, i, holds)
                                  ? lift(job, formula->operands[i], holds != negates)
                                  : NULL;
