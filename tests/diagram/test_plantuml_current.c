@@ -10,6 +10,8 @@ static void flows_start_and_end(void **state)
         {":a;\ndetach\n:b;\nstop", "start > a > end; b > stop; start2 > b"},
         {":a;\nstart\n:b;\nstop", "start > a > dot > b > stop"},
         {"start\nstop\nstart\n:b;\nstop", "start > stop; start2 > b > stop2"},
+        {"start\n:ask>\ndetach\n:reply<\nstop", "start > ask > reply > stop"},
+        {"start\nend\n:cancel<\nstop", "start > end; cancel > stop; start2 > cancel"},
         {"* a\n** b\n- c", "start > a > b > c > end"},
     };
     plantuml_expect_outlines(*state, cases, COUNT_OF(cases));

@@ -452,12 +452,15 @@ static void read_statement(Builder *builder)
     reader->at = statement->next;
 }
 
-/* With no `start` anywhere, each flow that nothing leads to starts by itself. */
-static void start_unreached_flows(Builder *builder)
+/* A flow that nothing leads to starts by itself if there is no `start`, or if it awaits an event.
+ */
+static void start_unreached_flows(Builder *builder, bool has_start)
 {
     for (size_t node = builder->graph->nodes.count; node-- > 0;) {
         const Node *unreached = node_at(builder, node);
-        if (unreached->in.count > 0 || unreached->kind == NODE_INITIAL || unreached->out.count == 0)
+        bool awaits = unreached->awaits_outside || unreached->receives.count > 0;
+        if (unreached->in.count > 0 || unreached->kind == NODE_INITIAL ||
+            unreached->out.count == 0 || (has_start && !awaits))
             continue;
         builder->position = unreached->position;
         builder->lane = unreached->lane;
@@ -490,7 +493,6 @@ void plantuml_read_current(Reader *reader)
     }
     close_forgotten(&builder, 0);
     links_resolve(reader, &builder.links);
-    if (!has_start)
-        start_unreached_flows(&builder);
+    start_unreached_flows(&builder, has_start);
     end_loose_edges(&builder);
 }

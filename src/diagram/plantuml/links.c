@@ -164,9 +164,27 @@ static void resolve_signals(Reader *reader, const Links *links)
     }
 }
 
+/* A send at which the flow stops, drawn just above a receive at which it starts again, is how UML
+ * shows a request and its reply. */
+static void link_replies(Reader *reader, const Links *links)
+{
+    Graph *graph = &reader->graph;
+    for (size_t i = 1; i < links->signals.count; i++) {
+        const Signal *request = &links->signals.items[i - 1];
+        const Signal *reply = &links->signals.items[i];
+        const Node *sender = &graph->nodes.items[request->node];
+        const Node *receiver = &graph->nodes.items[reply->node];
+        if (request->sends && !reply->sends && reply->node == request->node + 1 &&
+            request->branch == reply->branch && sender->lane == receiver->lane &&
+            receiver->in.count == 0 && graph->edges.items[sender->out.items[0]].target == NONE)
+            graph_attach_edge(reader->arena, graph, sender->out.items[0], reply->node);
+    }
+}
+
 void links_resolve(Reader *reader, const Links *links)
 {
     resolve_gotos(reader, links);
     resolve_connectors(reader, links->connectors);
+    link_replies(reader, links);
     resolve_signals(reader, links);
 }
