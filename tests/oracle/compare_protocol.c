@@ -213,6 +213,8 @@ Comparison compare_protocol(Arena *arena, const Protocol *protocol, Tally *tally
         text.properties.count = 0;
     trial.comparison = comparison_start(arena, tally, "case.puml", text.diagram, text.declarations,
                                         text.properties);
+    if (trial.comparison.is_out_of_time)
+        return trial.comparison;
     if (trial.space->is_unbounded) {
         if (trial.comparison.model)
             compare_check(&trial.comparison, "bounded", false);

@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NAIVE_BYTES = 400 << 20, NAIVE_STACK_BYTES = 64 << 20, PRODUCT_SECONDS = 120 };
+enum { NAIVE_BYTES = 400 << 20, NAIVE_STACK_BYTES = 64 << 20 };
 
 enum { MAX_REPORTS = 10, ENOUGH_FOR_VARIETY = 50 };
 
 static void tally_print(const char *title, const Tally *tally)
 {
-    printf("%s: %zu models of %zu states in all, and %zu too large\n", title, tally->models,
-           tally->states, tally->models_skipped);
+    printf("%s: %zu models of %zu states in all, %zu too large, %zu out of time\n", title,
+           tally->models, tally->states, tally->models_skipped, tally->models_out_of_time);
     printf("  formulae: %zu agree (%zu hold, %zu fail), and %zu skipped\n",
            tally->holds + tally->fails, tally->holds, tally->fails, tally->formulae_skipped);
     printf("  built-in checks: %zu hold, %zu fail; traces confirmed: %zu\n", tally->checks_hold,
@@ -23,7 +23,7 @@ static void tally_print(const char *title, const Tally *tally)
 static void tally_require_variety(const Tally *tally)
 {
     size_t compared = tally->holds + tally->fails;
-    assert_true(tally->models_skipped * 5 < tally->models);
+    assert_true((tally->models_skipped + tally->models_out_of_time) * 5 < tally->models);
     assert_true(tally->formulae_skipped * 5 < compared);
     assert_true(tally->holds * 4 > compared);
     assert_true(tally->fails * 4 > compared);
@@ -37,7 +37,10 @@ void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *t
     Tally tally = {0};
     for (size_t seed = first; seed < first + cases && disagreements < MAX_REPORTS; seed++) {
         Arena *memory = arena_new(arena);
+        size_t late = tally.models_out_of_time;
         disagreements += !trial(context, memory, seed, &tally);
+        if (tally.models_out_of_time > late)
+            printf("==== seed %zu: troth ran out of time\n", seed);
         fflush(stdout);
         arena_free(memory);
     }
@@ -45,6 +48,15 @@ void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *t
     assert_int_equal(disagreements, 0);
     if (cases >= ENOUGH_FOR_VARIETY)
         tally_require_variety(&tally);
+}
+
+void print_case(const char *file_name, const char *model, const char *declarations,
+                StringList formulae)
+{
+    printf("---- %s\n%s---- case.troth\n%s", file_name, model, declarations ? declarations : "");
+    for (size_t i = 0; i < formulae.count; i++)
+        printf("property p%zu: %s\n", i + 1, formulae.items[i]);
+    fflush(stdout);
 }
 
 static void free_job(void *job)
@@ -59,14 +71,20 @@ Comparison comparison_start(Arena *arena, Tally *tally, const char *file_name, c
     assert_non_null(job);
     arena_defer(arena, free_job, job);
     troth_set_scrutiny(job, false);
-    troth_set_time_limit(job, PRODUCT_SECONDS);
+    troth_set_time_limit(job, (double)environment_number("ORACLE_SECONDS", 0));
+    if (getenv("ORACLE_SHOW"))
+        print_case(file_name, model, declarations, formulae);
     if (declarations)
         troth_add_declarations_text(job, "case.troth", declarations, strlen(declarations));
     for (size_t i = 0; i < formulae.count; i++)
         troth_add_property(job, formulae.items[i]);
     Comparison comparison = {.arena = arena, .tally = tally, .job = job};
-    if (troth_load_text(job, file_name, model, strlen(model)) == TROTH_OK &&
-        troth_check(troth_model_at(job, 0), NULL, NULL) != TROTH_BAD_INPUT)
+    troth_status status = troth_load_text(job, file_name, model, strlen(model));
+    if (status == TROTH_OK)
+        status = troth_check(troth_model_at(job, 0), NULL, NULL);
+    comparison.is_out_of_time = status == TROTH_OUT_OF_TIME;
+    tally->models_out_of_time += comparison.is_out_of_time;
+    if (status != TROTH_BAD_INPUT)
         comparison.model = troth_model_at(job, 0);
     return comparison;
 }

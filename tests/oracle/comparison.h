@@ -9,6 +9,7 @@
 typedef struct {
     size_t models;
     size_t models_skipped; /* too large for the naive checker */
+    size_t models_out_of_time;
     size_t states;
     size_t holds;
     size_t fails;
@@ -30,11 +31,16 @@ typedef struct {
     Arena *arena;
     Tally *tally;
     troth_job *job;
-    troth_model *model; /* NULL if troth refused it */
+    troth_model *model;  /* NULL if troth refused it */
+    bool is_out_of_time; /* so there is nothing to compare */
     /* The first disagreement: what it is about, which shrinking must keep, and the particulars. */
     const char *subject;
     const char *details;
 } Comparison;
+
+/* As files that can be given to `troth check`. */
+void print_case(const char *file_name, const char *model, const char *declarations,
+                StringList formulae);
 
 /* Loads and checks a model. `declarations` may be NULL. The job lives as long as the arena. */
 Comparison comparison_start(Arena *arena, Tally *tally, const char *file_name, const char *model,

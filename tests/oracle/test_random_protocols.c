@@ -67,10 +67,8 @@ static void report(Failure failure, size_t seed)
     Tally ignored = {0};
     Comparison comparison = compare_protocol(failure.arena, failure.protocol, &ignored);
     ProtocolText text = protocol_text(failure.arena, failure.protocol);
-    printf("==== seed %zu: %s: %s\n---- case.puml\n%s---- case.troth\n%s", seed, comparison.subject,
-           comparison.details, text.diagram, text.declarations);
-    for (size_t i = 0; i < text.properties.count; i++)
-        printf("property p%zu: %s\n", i + 1, text.properties.items[i]);
+    printf("==== seed %zu: %s: %s\n", seed, comparison.subject, comparison.details);
+    print_case("case.puml", text.diagram, text.declarations, text.properties);
 }
 
 static bool troth_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
