@@ -1,5 +1,6 @@
 #include "analysis/walk.h"
 
+#include "base/text.h"
 #include "check/check.h"
 #include "system/interpreter.h"
 
@@ -10,6 +11,7 @@ struct Walk {
     const System *system;
     System frozen; /* nothing changes in it, so it reaches only the initial states */
     Checker *checker;
+    bool has_one_start;
     uint64_t seed;
     Trace trace;
     int64_t *start;
@@ -62,8 +64,10 @@ static void search_start(void *context)
 {
     Query *query = context;
     Walk *walk = query->walk;
-    if (!walk->checker)
+    if (!walk->checker) {
         walk->checker = checker_new(walk->arena, &walk->frozen);
+        walk->has_one_start = string_equal(checker_state_count(walk->checker, query->scratch), "1");
+    }
     ExprList conditions = {0};
     for (size_t i = 0; i < query->values.count; i++)
         LIST_PUSH(query->scratch, &conditions,
@@ -105,7 +109,7 @@ void walk_restart(Walk *walk)
             LIST_PUSH(scratch, &slots, slot);
     walk_go_back(walk, SIZE_MAX);
     ChangeList wishes = {0};
-    for (size_t i = 0; i < MOST_WISHES && slots.count > 0; i++) {
+    for (size_t i = 0; i < MOST_WISHES && slots.count > 0 && !walk->has_one_start; i++) {
         size_t *drawn = &slots.items[draw_below(walk, slots.count)];
         const Variable *variable = &system->variables.items[system_slot_variable(system, *drawn)];
         uint64_t offset = draw_below(walk, (uint64_t)(variable->high - variable->low) + 1);
@@ -148,6 +152,8 @@ StepList walk_choices(Arena *arena, const Walk *walk, size_t limit)
 void walk_take(Walk *walk, const Step *step)
 {
     Arena *arena = walk->arena;
+    if (walk->trace.steps.count == WALK_MAX_STEPS)
+        budget_stop(arena_budget(arena), STOP_LIMIT);
     size_t count = step->changes.count;
     Step copy = *step;
     copy.changes =

@@ -4,6 +4,8 @@
 
 #include "system/trace.h"
 
+enum { WALK_MAX_STEPS = 1000000 };
+
 typedef struct Walk Walk;
 
 /* Starts in an initial state that the seed picks. NULL if the system has none. */
@@ -22,7 +24,7 @@ const int64_t *walk_state(const Walk *walk);
 
 StepList walk_choices(Arena *arena, const Walk *walk, size_t limit);
 
-/* Copies the step, which must be possible. */
+/* Copies the step, which must be possible. Stops with STOP_LIMIT past WALK_MAX_STEPS. */
 void walk_take(Walk *walk, const Step *step);
 
 /* Returns false in a dead end. */
