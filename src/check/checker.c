@@ -19,6 +19,7 @@ struct Checker {
     Model model;
     TagIndex tags;
     Assumption unfair;
+    Shadows shadows;
     LIST(Premise) premises; /* the first assumes nothing */
     size_t assumed;
 
@@ -74,6 +75,8 @@ Checker *checker_new(Arena *arena, const System *system)
     checker->tags = tag_index_new(arena, system);
     checker->unfair.labels = (Labels){arena, checker->model.layout, .tags = &checker->tags};
     checker->unfair.states = checker->model.reachable;
+    checker->shadows = (Shadows){checker->model.layout, checker->model.reachable, {0}};
+    checker->unfair.shadows = checker->model.synchronous ? NULL : &checker->shadows;
     checker->mark = dd_mark(checker->model.layout->kernel);
     checker_assume(checker, (FairnessList){0});
     checker_assume(checker, system->fairness);

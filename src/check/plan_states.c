@@ -91,7 +91,7 @@ static bool some_case_is_possible(Query *query, const MoveCases *found)
         const MoveCase *entry = &found->cases.items[i];
         Dd sources = dd_and(kernel, query->moves->list.items[entry->move].enabled,
                             dd_ite(kernel, entry->mark, entry->marked, entry->unmarked));
-        if (dd_intersects(kernel, sources, query->states))
+        if (query_meets(query, sources))
             return true;
     }
     return false;
@@ -108,7 +108,7 @@ static bool is_possible(Query *query, Plan *plan)
         if (found.otherwise == DD_FALSE)
             return some_case_is_possible(query, &found);
     }
-    return dd_intersects(query->kernel, plan_states(query, plan), query->states);
+    return query_meets(query, plan_states(query, plan));
 }
 
 bool plan_can_start(Query *query, Plan *plan)

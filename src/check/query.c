@@ -60,6 +60,14 @@ void query_settle(Query *query)
     dd_release(kernel, mark, NULL, 0);
 }
 
+bool query_meets(const Query *query, Dd set)
+{
+    Shadows *shadows = query->assumption->shadows;
+    if (shadows && query->moves == query->model->moves && query->self.number != 0)
+        return shadows_meet(shadows, set);
+    return dd_intersects(query->kernel, set, query->states);
+}
+
 Dd query_alive(Query *query, PathRange range)
 {
     if (range == PATHS_MAY_END || query->layout->system->dead_ends_repeat ||

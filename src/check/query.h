@@ -5,6 +5,7 @@
 
 #include "check/fair.h"
 #include "check/model.h"
+#include "check/shadows.h"
 
 /* A bit that guesses whether a path formula holds here. A tableau makes the guesses true. */
 typedef struct {
@@ -16,8 +17,9 @@ typedef struct {
 /* What a list of fairness conditions comes to, worked out once for all queries. */
 typedef struct {
     ConditionList conditions;
-    Labels labels; /* those that the conditions read */
-    Dd states;     /* the reachable states from which a fair run starts */
+    Labels labels;    /* those that the conditions read */
+    Dd states;        /* the reachable states from which a fair run starts */
+    Shadows *shadows; /* of `states`; may be NULL */
 } Assumption;
 
 typedef struct Plan Plan;
@@ -60,6 +62,9 @@ Query *query_new(Arena *arena, const Model *model, const Assumption *assumption,
 
 /* Brings the extended system up to date with the bits added so far. */
 void query_settle(Query *query);
+
+/* Whether any state of the extended system, which must be settled, is in `set`. */
+bool query_meets(const Query *query, Dd set);
 
 /* The states from which the paths that a quantifier ranges over start. */
 Dd query_alive(Query *query, PathRange range);
