@@ -44,9 +44,7 @@ static bool holds_at(const Spot *spot, Goal goal)
     Query *query = spot->evidence->query;
     Dd value = formula_value(query, goal.formula);
     if (goal.formula->uses & USES_OPEN_STEP) {
-        /* Where the run ends without a step, the step makes no difference. */
-        RunStep step = spot->at < spot->run->steps.count ? spot->run->steps.items[spot->at]
-                                                         : (RunStep){.event = NONE};
+        RunStep step = spot->run->steps.items[spot->at];
         value = labels_apply(&query->labels, value, step.event, step.session);
     }
     return dd_holds(query->kernel, value, spot->valuation) == goal.holds;

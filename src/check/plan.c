@@ -108,10 +108,10 @@ static void add_goals(Query *query, Conjunction *conjunction, GoalList goals)
     }
 }
 
-static bool looks_ahead(GoalList goals)
+static bool any_uses(GoalList goals, ExprUses what)
 {
     for (size_t i = 0; i < goals.count; i++)
-        if (goals.items[i].formula->uses & USES_OPEN_FUTURE)
+        if (goals.items[i].formula->uses & what)
             return true;
     return false;
 }
@@ -157,7 +157,8 @@ static Plan *plan_tableau(Query *query, GoalList goals)
 
 static bool has_a_plain_plan(Shape shape)
 {
-    return shape.kind == SHAPE_ANY || (shape.kind != SHAPE_OTHER && !looks_ahead(shape.first));
+    return shape.kind == SHAPE_ANY ||
+           (shape.kind != SHAPE_OTHER && !any_uses(shape.first, USES_OPEN_FUTURE));
 }
 
 static Plan *plan_choice(Query *query, GoalList options, GoalList present, PathRange range)
@@ -209,7 +210,7 @@ static Plan *plan_anywhere(Query *query, PathRange range)
 static Plan *plan_conjunction(Query *query, const Conjunction *all, PathRange range)
 {
     Dd present = value_of_all(query, all->present);
-    bool names_step = labels_in(&query->labels, present) != DD_TRUE;
+    bool names_step = any_uses(all->present, USES_OPEN_STEP);
     Plan *plan;
     if (all->future.count == 0) {
         plan = plan_anywhere(query, range);
