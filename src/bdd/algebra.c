@@ -1,33 +1,11 @@
 /* The Boolean connectives. */
-#include "bdd/kernel.h"
-
-ALWAYS_INLINE Key unordered_key(Dd f, Dd g)
-{
-    return f < g ? (Key){f, g, 0} : (Key){g, f, 0};
-}
-
-ALWAYS_INLINE Level top_of_both(const DdKernel *kernel, Dd f, Dd g)
-{
-    return upper_level(level_of(kernel, f), level_of(kernel, g));
-}
-
-/* NO_DD unless the conjunction is plain from the handles alone. */
-ALWAYS_INLINE Dd plain_conjunction(Dd f, Dd g)
-{
-    if (is_constant(f))
-        return f == DD_TRUE ? g : DD_FALSE;
-    if (is_constant(g))
-        return g == DD_TRUE ? f : DD_FALSE;
-    if ((f ^ g) <= 1)
-        return f == g ? f : DD_FALSE;
-    return NO_DD;
-}
+#include "bdd/blocks.h"
 
 static Dd conjoin_nodes(DdKernel *kernel, Dd f, Dd g);
 
 ALWAYS_INLINE Dd conjoin_branches(DdKernel *kernel, Dd f, Dd g)
 {
-    Dd result = plain_conjunction(f, g);
+    Dd result = obvious_conjunction(f, g);
     return result != NO_DD ? result : conjoin_nodes(kernel, f, g);
 }
 
@@ -51,12 +29,12 @@ static Dd conjoin_nodes(DdKernel *kernel, Dd f, Dd g)
     return cache_store(kernel, key, TAG_AND, result);
 }
 
-Dd conjoin(DdKernel *kernel, Dd f, Dd g)
+Dd plain_and(DdKernel *kernel, Dd f, Dd g)
 {
     return conjoin_branches(kernel, f, g);
 }
 
-static Dd differ(DdKernel *kernel, Dd f, Dd g)
+Dd plain_xor(DdKernel *kernel, Dd f, Dd g)
 {
     if (is_constant(f) || is_constant(g) || (f ^ g) <= 1)
         return f ^ g;
@@ -68,27 +46,27 @@ static Dd differ(DdKernel *kernel, Dd f, Dd g)
     Level top = top_of_both(kernel, f, g);
     Branches fs = branches_at(kernel, key.f, top);
     Branches gs = branches_at(kernel, key.g, top);
-    Dd low = differ(kernel, fs.low, gs.low);
-    Dd high = differ(kernel, fs.high, gs.high);
+    Dd low = plain_xor(kernel, fs.low, gs.low);
+    Dd high = plain_xor(kernel, fs.high, gs.high);
     return cache_store(kernel, key, TAG_XOR, make_node(kernel, top, low, high)) ^ complement;
 }
 
-static Dd choose(DdKernel *kernel, Dd condition, Dd then, Dd otherwise)
+Dd plain_ite(DdKernel *kernel, Dd condition, Dd then, Dd otherwise)
 {
     if (condition & 1)
-        return choose(kernel, dd_not(condition), otherwise, then);
+        return plain_ite(kernel, dd_not(condition), otherwise, then);
     if (condition == DD_FALSE || then == otherwise)
         return otherwise;
     if (then & 1)
-        return dd_not(choose(kernel, condition, dd_not(then), dd_not(otherwise)));
+        return dd_not(plain_ite(kernel, condition, dd_not(then), dd_not(otherwise)));
     if (then == DD_FALSE)
-        return conjoin(kernel, dd_not(condition), otherwise);
+        return plain_and(kernel, dd_not(condition), otherwise);
     if (then == condition)
-        return disjoin(kernel, condition, otherwise);
+        return plain_or(kernel, condition, otherwise);
     if (otherwise == DD_FALSE || otherwise == condition)
-        return conjoin(kernel, condition, then);
+        return plain_and(kernel, condition, then);
     if (otherwise == DD_TRUE || otherwise == dd_not(condition))
-        return disjoin(kernel, dd_not(condition), then);
+        return plain_or(kernel, dd_not(condition), then);
     Key key = {condition, then, otherwise};
     Dd result = cache_find(kernel, key, TAG_ITE);
     if (result != NO_DD)
@@ -97,14 +75,14 @@ static Dd choose(DdKernel *kernel, Dd condition, Dd then, Dd otherwise)
     Branches conditions = branches_at(kernel, condition, top);
     Branches thens = branches_at(kernel, then, top);
     Branches otherwises = branches_at(kernel, otherwise, top);
-    Dd low = choose(kernel, conditions.low, thens.low, otherwises.low);
-    Dd high = choose(kernel, conditions.high, thens.high, otherwises.high);
+    Dd low = plain_ite(kernel, conditions.low, thens.low, otherwises.low);
+    Dd high = plain_ite(kernel, conditions.high, thens.high, otherwises.high);
     return cache_store(kernel, key, TAG_ITE, make_node(kernel, top, low, high));
 }
 
-bool intersects(DdKernel *kernel, Dd f, Dd g)
+bool plain_intersect(DdKernel *kernel, Dd f, Dd g)
 {
-    Dd result = plain_conjunction(f, g);
+    Dd result = obvious_conjunction(f, g);
     if (result != NO_DD)
         return result != DD_FALSE;
     Key key = unordered_key(f, g);
@@ -114,19 +92,19 @@ bool intersects(DdKernel *kernel, Dd f, Dd g)
     Level top = top_of_both(kernel, f, g);
     Branches fs = branches_at(kernel, f, top);
     Branches gs = branches_at(kernel, g, top);
-    result = intersects(kernel, fs.low, gs.low) || intersects(kernel, fs.high, gs.high);
+    result = plain_intersect(kernel, fs.low, gs.low) || plain_intersect(kernel, fs.high, gs.high);
     return cache_store(kernel, key, TAG_INTERSECTS, result);
 }
 
 /* Coudert and Madre's restrict. */
-static Dd simplify(DdKernel *kernel, Dd f, Dd care)
+Dd plain_restrict(DdKernel *kernel, Dd f, Dd care)
 {
     if (is_constant(f) || is_constant(care))
         return f;
     if ((f ^ care) <= 1)
         return f == care ? DD_TRUE : DD_FALSE;
     if (f & 1)
-        return dd_not(simplify(kernel, dd_not(f), care));
+        return dd_not(plain_restrict(kernel, dd_not(f), care));
     Key key = {f, care, 0};
     Dd result = cache_find(kernel, key, TAG_RESTRICT);
     if (result != NO_DD)
@@ -135,14 +113,14 @@ static Dd simplify(DdKernel *kernel, Dd f, Dd care)
     Branches fs = branches_at(kernel, f, top);
     Branches cares = branches_at(kernel, care, top);
     if (fs.low == fs.high) {
-        result = simplify(kernel, f, disjoin(kernel, cares.low, cares.high));
+        result = plain_restrict(kernel, f, plain_or(kernel, cares.low, cares.high));
     } else if (cares.low == DD_FALSE) {
-        result = simplify(kernel, fs.high, cares.high);
+        result = plain_restrict(kernel, fs.high, cares.high);
     } else if (cares.high == DD_FALSE) {
-        result = simplify(kernel, fs.low, cares.low);
+        result = plain_restrict(kernel, fs.low, cares.low);
     } else {
-        Dd low = simplify(kernel, fs.low, cares.low);
-        result = make_node(kernel, top, low, simplify(kernel, fs.high, cares.high));
+        Dd low = plain_restrict(kernel, fs.low, cares.low);
+        result = make_node(kernel, top, low, plain_restrict(kernel, fs.high, cares.high));
     }
     return cache_store(kernel, key, TAG_RESTRICT, result);
 }
@@ -157,8 +135,12 @@ typedef struct {
 static Dd run_variable(DdKernel *kernel, const void *operands)
 {
     const Variable *variable = operands;
-    Level level = 2 * (Level)dd_bit_position(kernel, variable->bit) + variable->copy;
-    return table_node(kernel, level, DD_FALSE, DD_TRUE);
+    assert(variable->bit < kernel->bit_count);
+    Place place = kernel->by_bit[variable->bit];
+    Dd plain = table_node(kernel, 2 * place.column + variable->copy, DD_FALSE, DD_TRUE);
+    return place.column == place.position
+               ? plain
+               : block_of_one(kernel, 2 * place.position, plain, DD_TRUE);
 }
 
 Dd dd_current(DdKernel *kernel, DdBit bit)
@@ -174,12 +156,12 @@ Dd dd_next(DdKernel *kernel, DdBit bit)
 static Dd run_and(DdKernel *kernel, const void *operands)
 {
     const Key *key = operands;
-    return conjoin_nodes(kernel, key->f, key->g);
+    return blocks_and(kernel, key->f, key->g);
 }
 
 Dd dd_and(DdKernel *kernel, Dd f, Dd g)
 {
-    Dd result = plain_conjunction(f, g);
+    Dd result = obvious_conjunction(f, g);
     if (result != NO_DD)
         return kernel_hold(kernel, result);
     return kernel_run(kernel, run_and, &(Key){f, g, 0});
@@ -198,7 +180,7 @@ Dd dd_and_not(DdKernel *kernel, Dd f, Dd g)
 static Dd run_xor(DdKernel *kernel, const void *operands)
 {
     const Key *key = operands;
-    return differ(kernel, key->f, key->g);
+    return blocks_xor(kernel, key->f, key->g);
 }
 
 Dd dd_xor(DdKernel *kernel, Dd f, Dd g)
@@ -214,7 +196,7 @@ Dd dd_iff(DdKernel *kernel, Dd f, Dd g)
 static Dd run_ite(DdKernel *kernel, const void *operands)
 {
     const Key *key = operands;
-    return choose(kernel, key->f, key->g, key->h);
+    return blocks_ite(kernel, key->f, key->g, key->h);
 }
 
 Dd dd_ite(DdKernel *kernel, Dd condition, Dd then, Dd otherwise)
@@ -241,7 +223,7 @@ static Dd run_and_all(DdKernel *kernel, const void *operands)
     kernel->frames = &frame;
     for (size_t i = all->count; i-- > 0;) {
         kernel_collect_if_due(kernel);
-        frame.held[0] = conjoin(kernel, frame.held[0], sorted[i].item ^ all->complement);
+        frame.held[0] = blocks_and(kernel, frame.held[0], sorted[i].item ^ all->complement);
     }
     kernel->frames = NULL;
     return frame.held[0];
@@ -257,10 +239,15 @@ Dd dd_or_all(DdKernel *kernel, const Dd *operands, size_t count)
     return dd_not(kernel_run(kernel, run_and_all, &(Conjunction){operands, count, 1}));
 }
 
+static Dd run_intersects(DdKernel *kernel, const void *operands)
+{
+    const Key *key = operands;
+    return blocks_intersect(kernel, key->f, key->g);
+}
+
 bool dd_intersects(DdKernel *kernel, Dd f, Dd g)
 {
-    kernel->cache.stores_in_operation = 0;
-    return intersects(kernel, f, g);
+    return kernel_run(kernel, run_intersects, &(Key){f, g, 0}) == DD_TRUE;
 }
 
 bool dd_implies(DdKernel *kernel, Dd f, Dd g)
@@ -271,7 +258,7 @@ bool dd_implies(DdKernel *kernel, Dd f, Dd g)
 static Dd run_restrict(DdKernel *kernel, const void *operands)
 {
     const Key *key = operands;
-    return simplify(kernel, key->f, key->g);
+    return blocks_restrict(kernel, key->f, key->g);
 }
 
 Dd dd_restrict(DdKernel *kernel, Dd f, Dd care)

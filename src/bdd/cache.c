@@ -25,7 +25,7 @@ void cache_start(DdKernel *kernel)
         .entries = arena_resize_block(kernel->arena, NULL, FIRST_CACHE_ENTRIES, sizeof(CacheEntry)),
         .mask = FIRST_CACHE_ENTRIES - 1,
         .stores_until_check = STORES_BETWEEN_CHECKS,
-        .lent_tag = TAG_FIRST_LENT,
+        .lent_tags = {TAG_FIRST_LENT + FOR_SETS, TAG_FIRST_LENT + FOR_LABELS},
     };
     cache_clear(kernel);
 }
@@ -35,12 +35,15 @@ void cache_clear(DdKernel *kernel)
     memset(kernel->cache.entries, 0, (kernel->cache.mask + 1) * sizeof(CacheEntry));
 }
 
-void cache_lend_tag(DdKernel *kernel)
+uint32_t cache_lend_tag(DdKernel *kernel, Lender lender)
 {
-    if (++kernel->cache.lent_tag > kernel->cache.mask) {
+    uint32_t *tag = &kernel->cache.lent_tags[lender];
+    *tag += LENDERS;
+    if (*tag > kernel->cache.mask) {
         cache_clear(kernel);
-        kernel->cache.lent_tag = TAG_FIRST_LENT;
+        *tag = TAG_FIRST_LENT + lender;
     }
+    return *tag;
 }
 
 static void try_double_cache(DdKernel *kernel)

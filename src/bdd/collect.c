@@ -102,9 +102,14 @@ static void mark_live(DdKernel *kernel)
         mark_all(kernel, roots->handles.items, roots->handles.count);
     for (const Frame *frame = kernel->frames; frame; frame = frame->caller)
         mark_all(kernel, frame->held, COUNT_OF(frame->held));
+    for (size_t i = 0; i < kernel->piece_count; i++) {
+        const Piece *piece = &kernel->pieces[i];
+        mark_diagram(kernel, piece->label);
+        mark_all(kernel, piece->children, COUNT_OF(piece->children));
+    }
+    for (size_t i = 0; i < LENDERS && kernel->frames; i++)
+        memo_mark(kernel, &kernel->sweep_memos[i]);
     memo_mark(kernel, &kernel->moves);
-    if (kernel->frames)
-        memo_mark(kernel, &kernel->closures);
 }
 
 /* The free list ascends, so that nodes made together lie together. */
@@ -151,7 +156,8 @@ void kernel_collect(DdKernel *kernel)
     mark_live(kernel);
     cache_drop_unmarked(kernel);
     memo_drop_unmarked(kernel, &kernel->moves);
-    memo_drop_unmarked(kernel, &kernel->closures);
+    for (size_t i = 0; i < LENDERS; i++)
+        memo_drop_unmarked(kernel, &kernel->sweep_memos[i]);
     free_unmarked(kernel);
     plan_next_collection(kernel);
     table_rehash(kernel);
@@ -169,7 +175,7 @@ void kernel_forget(DdKernel *kernel)
         if (roots->holds_moves)
             roots->handles.count = 0;
     memo_clear(kernel, &kernel->moves);
-    memo_clear(kernel, &kernel->closures);
+    memo_clear(kernel, &kernel->sweep_memos[FOR_SETS]);
     cache_clear(kernel);
     kernel->order++;
 }

@@ -1,7 +1,8 @@
 /* Exact counts. Each edge's weight, the number of ways to reach it, flows from the top down, so
  * only the frontier holds numbers. Where all of it passes through one edge the diagram factors:
  * that weight is set aside, and the factors are multiplied as a balanced tree at the end. */
-#include "bdd/kernel.h"
+#include "base/map.h"
+#include "bdd/blocks.h"
 
 #include <gmp.h>
 #include <string.h>
@@ -24,8 +25,9 @@ typedef struct {
 } Visit;
 
 typedef struct {
-    uint32_t rank; /* the number of the cube's variables above */
-    bool counted;
+    uint32_t rank;  /* the number of the cube's variables above */
+    uint32_t width; /* the number in the row itself */
+    Dd columns;     /* at a block: their cube */
     uint32_t visits;
 } Row;
 
@@ -39,7 +41,10 @@ typedef struct {
     uint32_t idle;
     size_t edges; /* how many have weight */
     Number shifted;
+    Number multiplied;
     LIST(Number) factors;
+    Map label_index; /* by label and columns */
+    LIST(Number) label_counts;
 } Counter;
 
 /* ---- Numbers ---- */
@@ -90,22 +95,34 @@ static void prove_workspace(Arena *arena, size_t limbs)
                                                    sizeof(mp_limb_t)));
 }
 
+static void multiply(Arena *arena, Number *result, Number a, Number b)
+{
+    Number longer = a.size > b.size ? a : b;
+    Number shorter = a.size > b.size ? b : a;
+    result->size = a.size + b.size;
+    reserve_limbs(arena, result, result->size);
+    if (shorter.size > 1)
+        prove_workspace(arena, result->size);
+    mpn_mul(result->limbs, longer.limbs, (mp_size_t)longer.size, shorter.limbs,
+            (mp_size_t)shorter.size);
+    trim(result);
+}
+
 static Number multiply_all(Arena *arena, const Number *factors, size_t count)
 {
     if (count == 1)
         return factors[0];
-    Number a = multiply_all(arena, factors, count / 2);
-    Number b = multiply_all(arena, factors + count / 2, count - count / 2);
-    Number longer = a.size > b.size ? a : b;
-    Number shorter = a.size > b.size ? b : a;
-    size_t size = a.size + b.size;
-    Number result = {ARENA_ARRAY(arena, mp_limb_t, size), size, size};
+    Number first = multiply_all(arena, factors, count / 2);
+    Number result = {0};
+    multiply(arena, &result, first, multiply_all(arena, factors + count / 2, count - count / 2));
     budget_poll(arena_budget(arena));
-    prove_workspace(arena, size);
-    mpn_mul(result.limbs, longer.limbs, (mp_size_t)longer.size, shorter.limbs,
-            (mp_size_t)shorter.size);
-    trim(&result);
     return result;
+}
+
+static Number copy_number(Arena *arena, Number number)
+{
+    return (Number){arena_copy(arena, number.limbs, number.size, sizeof(mp_limb_t)), number.size,
+                    number.size};
 }
 
 /* Destroys the number, which is not zero. */
@@ -122,17 +139,31 @@ static const char *to_decimal(Arena *arena, Number number)
 
 /* ---- The flow of weight ---- */
 
+/* The variables at the top level of a cube, and as the first child the cube of the rest. */
+static Piece split_cube(const DdKernel *kernel, Dd cube)
+{
+    Level top = level_of(kernel, cube);
+    if (is_block(kernel, top))
+        return cube_at_block(kernel, cube, top);
+    return (Piece){DD_TRUE, {branches_of(kernel, cube).high}};
+}
+
 static void lay_out_rows(Counter *counter, Dd cube)
 {
     const DdKernel *kernel = counter->kernel;
     counter->first_level = level_of(kernel, cube);
-    for (Dd rest = cube; !is_constant(rest); rest = branches_of(kernel, rest).high)
+    for (Dd rest = cube; !is_constant(rest); rest = split_cube(kernel, rest).children[0])
         counter->row_count = level_of(kernel, rest) - counter->first_level + 1;
     Row *rows = counter->rows = ARENA_ARRAY(counter->arena, Row, counter->row_count + 1);
-    for (Dd rest = cube; !is_constant(rest); rest = branches_of(kernel, rest).high)
-        rows[level_of(kernel, rest) - counter->first_level].counted = true;
+    for (Dd rest = cube; !is_constant(rest); rest = split_cube(kernel, rest).children[0]) {
+        Row *row = &rows[level_of(kernel, rest) - counter->first_level];
+        row->columns = split_cube(kernel, rest).label;
+        row->width = row->columns == DD_TRUE;
+        for (Dd column = row->columns; column != DD_TRUE; column = branches_of(kernel, column).high)
+            row->width++;
+    }
     for (size_t i = 0; i < counter->row_count; i++)
-        rows[i + 1].rank = rows[i].rank + rows[i].counted;
+        rows[i + 1].rank = rows[i].rank + rows[i].width;
 }
 
 static Row *row_of(const Counter *counter, Dd f)
@@ -140,7 +171,7 @@ static Row *row_of(const Counter *counter, Dd f)
     if (is_constant(f))
         return &counter->rows[counter->row_count];
     size_t row = level_of(counter->kernel, f) - counter->first_level;
-    assert(row < counter->row_count && counter->rows[row].counted);
+    assert(row < counter->row_count && counter->rows[row].width > 0);
     return &counter->rows[row];
 }
 
@@ -188,13 +219,49 @@ static void set_factor_aside(Counter *counter, Number *weight)
 {
     if (weight->size == 1 && weight->limbs[0] == 1)
         return;
-    mp_limb_t *limbs = arena_copy(counter->arena, weight->limbs, weight->size, sizeof *limbs);
-    LIST_PUSH(counter->arena, &counter->factors, (Number){limbs, weight->size, weight->size});
+    LIST_PUSH(counter->arena, &counter->factors, copy_number(counter->arena, *weight));
     weight->size = 1;
     weight->limbs[0] = 1;
 }
 
-static void pass_on(Counter *counter, uint32_t index, size_t rank)
+static Number count_in(DdKernel *kernel, Arena *arena, Dd f, Dd cube);
+
+static Number count_label(Counter *counter, Dd label, Dd columns)
+{
+    Dd key[] = {label, columns};
+    size_t index = map_get_bytes(&counter->label_index, key, sizeof key);
+    if (index == NONE) {
+        Arena *inner = arena_new(counter->arena);
+        Number count =
+            copy_number(counter->arena, count_in(counter->kernel, inner, label, columns));
+        arena_free(inner);
+        index = counter->label_counts.count;
+        LIST_PUSH(counter->arena, &counter->label_counts, count);
+        map_put_bytes(counter->arena, &counter->label_index, key, sizeof key, index);
+    }
+    return counter->label_counts.items[index];
+}
+
+static void send_to_children(Counter *counter, Dd f, Number weight, const Row *row)
+{
+    const DdKernel *kernel = counter->kernel;
+    size_t rank = row->rank + row->width;
+    if (row->columns == DD_TRUE) {
+        send(counter, branches_of(kernel, f).low, weight, rank);
+        send(counter, branches_of(kernel, f).high, weight, rank);
+        return;
+    }
+    Piece piece;
+    for (PieceReader reader = piece_reader(kernel, f); read_piece(kernel, &reader, &piece);) {
+        if (piece.children[0] == DD_FALSE)
+            continue;
+        Number ways = count_label(counter, piece.label, row->columns);
+        multiply(counter->arena, &counter->multiplied, weight, ways);
+        send(counter, piece.children[0], counter->multiplied, rank);
+    }
+}
+
+static void pass_on(Counter *counter, uint32_t index, const Row *row)
 {
     for (Dd complement = 0; complement < 2; complement++) {
         Visit *visit = &counter->visits.items[index];
@@ -204,9 +271,7 @@ static void pass_on(Counter *counter, uint32_t index, size_t rank)
         visit->weights[complement].size = 0;
         if (--counter->edges == 0)
             set_factor_aside(counter, &weight);
-        Branches branches = branches_of(counter->kernel, visit->node << 1 | complement);
-        send(counter, branches.low, weight, rank + 1);
-        send(counter, branches.high, weight, rank + 1);
+        send_to_children(counter, visit->node << 1 | complement, weight, row);
     }
 }
 
@@ -216,7 +281,7 @@ static void drain_rows(Counter *counter)
     for (Row *row = counter->rows; row < counter->rows + counter->row_count; row++) {
         while (row->visits) {
             uint32_t index = row->visits;
-            pass_on(counter, index, row->rank);
+            pass_on(counter, index, row);
             row->visits = counter->visits.items[index].next;
             counter->visits.items[index].next = counter->idle;
             counter->idle = index;
@@ -224,6 +289,19 @@ static void drain_rows(Counter *counter)
                 budget_poll(counter->kernel->budget);
         }
     }
+}
+
+/* `f` is not false. */
+static Number count_in(DdKernel *kernel, Arena *arena, Dd f, Dd cube)
+{
+    Counter counter = {.kernel = kernel, .arena = arena};
+    mp_limb_t one = 1;
+    lay_out_rows(&counter, cube);
+    LIST_PUSH(arena, &counter.visits, (Visit){0});
+    send(&counter, f, (Number){&one, 1, 1}, 0);
+    drain_rows(&counter);
+    LIST_PUSH(arena, &counter.factors, counter.visits.items[0].weights[DD_TRUE]);
+    return multiply_all(arena, counter.factors.items, counter.factors.count);
 }
 
 typedef struct {
@@ -236,14 +314,7 @@ typedef struct {
 static Dd run_count(DdKernel *kernel, const void *operands)
 {
     const Count *count = operands;
-    Counter counter = {.kernel = kernel, .arena = kernel_scratch(kernel)};
-    mp_limb_t one = 1;
-    lay_out_rows(&counter, count->cube);
-    LIST_PUSH(counter.arena, &counter.visits, (Visit){0});
-    send(&counter, count->f, (Number){&one, 1, 1}, 0);
-    drain_rows(&counter);
-    LIST_PUSH(counter.arena, &counter.factors, counter.visits.items[0].weights[DD_TRUE]);
-    Number total = multiply_all(counter.arena, counter.factors.items, counter.factors.count);
+    Number total = count_in(kernel, kernel_scratch(kernel), count->f, count->cube);
     *count->decimal = to_decimal(count->arena, total);
     return DD_TRUE;
 }

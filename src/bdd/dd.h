@@ -32,10 +32,21 @@ DdKernel *dd_new(Arena *arena);
  * `anchors[i]`. With no anchors they go to the bottom in order, which touches no node. */
 DdBit dd_add_bits(DdKernel *kernel, size_t count, const DdBit *anchors);
 size_t dd_bit_count(const DdKernel *kernel);
-/* 0 is the top of the order. */
+/* 0 is the top of the order. The bits of a block share a position. */
 size_t dd_bit_position(const DdKernel *kernel, DdBit bit);
 
-/* The stack that recursion over this many bits needs, sanitizers included. */
+/* Starts an empty kernel with blocks of bits, numbered from the top down. A block is one level of a
+ * diagram, and work on its bits is shared with every other block, so systems of many like parts
+ * cost little more for each part. It suits blocks that show those below them few distinct faces.
+ * Other bits go below all blocks, without anchors, and nothing is sifted. */
+void dd_add_blocks(DdKernel *kernel, size_t block_count, size_t bits_per_block);
+/* Adds a last bit to each block, with consecutive numbers, and returns the first block's. */
+DdBit dd_widen_blocks(DdKernel *kernel);
+/* `f` reads at most one block. Returns the same function of `block` instead. */
+Dd dd_copy_to_block(DdKernel *kernel, Dd f, size_t block);
+
+/* The stack that recursion over this many bits needs, sanitizers included. Blocks count as two bits
+ * each, plus the bits of one. */
 size_t dd_stack_bytes(size_t bit_count);
 
 /* ---- Lifetime ---- */
@@ -71,7 +82,7 @@ Dd dd_ite(DdKernel *kernel, Dd condition, Dd then, Dd otherwise);
 Dd dd_and_all(DdKernel *kernel, const Dd *operands, size_t count);
 Dd dd_or_all(DdKernel *kernel, const Dd *operands, size_t count);
 
-/* These two build no node and stop at the first evidence. */
+/* These two stop at the first evidence. */
 bool dd_intersects(DdKernel *kernel, Dd f, Dd g);
 bool dd_implies(DdKernel *kernel, Dd f, Dd g);
 

@@ -32,16 +32,11 @@ typedef struct {
 } DdPathStep;
 typedef LIST(DdPathStep) DdPath;
 
-/* Both lead `valuation`, a single state in `within`, along states of `within` to one of `target`,
- * and append the steps to `path`. They return false, changing nothing, if there is no such path.
- * `state_bits` is the cube of every bit that the sets and the events read. */
-
-/* Breadth first: a path with the fewest steps. Affordable on small systems only. */
-bool dd_shortest_path(DdEvents *events, Dd state_bits, Dd target, Dd within, bool *valuation,
-                      Arena *arena, DdPath *path);
-
-/* Follows saturation, at about its cost. An event is used only where those below it in the order
- * do not suffice, so parts of the system that have no bearing on the target stay idle. */
+/* Leads `valuation`, a state in `within` with a value for every bit, along states of `within` to
+ * one of `target`, and appends the steps to `path`. Returns false, changing nothing, if there is no
+ * such path. It follows saturation, at about its cost. An event is used only where those below it
+ * in the order do not suffice, so parts of the system that have no bearing on the target stay idle.
+ */
 bool dd_short_path(DdEvents *events, Dd target, Dd within, bool *valuation, Arena *arena,
                    DdPath *path);
 

@@ -1,7 +1,8 @@
 /* The inside of the kernel, shared by the files of this folder alone.
  *
  * A Dd is a node's index, doubled, plus 1 for the complement. Node 0 is false, and a low edge is
- * never complemented. The bit at position p has its copies at levels 2p and 2p + 1.
+ * never complemented. The bit at position p has its copies at levels 2p and 2p + 1. Blocks, if
+ * there are any, take the first positions, and their columns take others as if they were bits.
  *
  * A public call hands its recursion to kernel_run. Nothing is collected or reordered while that
  * runs, so the recursion need not protect what it builds. The tables may move, though: no pointer
@@ -19,6 +20,8 @@
 typedef uint32_t Level;
 #define CONSTANT_LEVEL UINT32_MAX
 #define FREE_LEVEL (UINT32_MAX - 1)
+#define CELL_LEVEL (UINT32_MAX - 2) /* see blocks.h */
+#define LAST_CELL_LEVEL (UINT32_MAX - 3)
 #define NO_DD UINT32_MAX
 
 typedef struct {
@@ -41,13 +44,17 @@ typedef enum {
     TAG_INTERSECTS,
     TAG_RESTRICT,
     TAG_AND_EXISTS,
-    TAG_TO_NEXT,
-    TAG_TO_CURRENT,
+    TAG_SUPPORT,
     TAG_COMPILE,
     TAG_UNITE,
-    TAG_IMAGE, /* plus the direction */
-    TAG_FIRST_LENT = TAG_IMAGE + 2,
+    TAG_RENAME,                      /* plus the copy */
+    TAG_IMAGE = TAG_RENAME + 2,      /* plus the direction */
+    TAG_LABEL_SWEEP = TAG_IMAGE + 2, /* plus the kind and the direction */
+    TAG_FIRST_LENT = TAG_LABEL_SWEEP + 4,
 } Tag;
+
+/* A sweep over a label runs inside a sweep over a set, so each has its own tag and memo. */
+typedef enum { FOR_SETS, FOR_LABELS, LENDERS } Lender;
 
 /* No key starts with DD_FALSE, which marks an empty entry. */
 typedef struct {
@@ -67,7 +74,7 @@ typedef struct {
     size_t stores_until_check;
     size_t stores_at_this_size;
     size_t stores_in_operation;
-    uint32_t lent_tag;
+    uint32_t lent_tags[LENDERS];
 } Cache;
 
 typedef struct {
@@ -86,8 +93,25 @@ typedef struct {
 /* What one call of a recursion that collects as it goes still needs. */
 typedef struct Frame {
     struct Frame *caller;
-    Dd held[2];
+    Dd held[4];
 } Frame;
+
+/* Some valuations of a block, and what each operand of an operation comes to under them. */
+typedef struct {
+    Dd label;
+    Dd children[3];
+} Piece;
+
+typedef struct {
+    DdBit bit;       /* of a column: that of the first block */
+    uint32_t stride; /* of a column: from one block's bit to the next one's; otherwise 0 */
+    Dd seen;         /* false between traversals */
+} Occupant;
+
+typedef struct {
+    uint32_t position; /* of a bit in a block: the block's */
+    uint32_t column;   /* the position of its variables, which outside blocks is the same */
+} Place;
 
 typedef struct {
     Dd *items;
@@ -120,20 +144,25 @@ struct DdKernel {
     Handles stack;
     DdRoots *roots;
     Frame *frames;
+    Piece *pieces;
+    size_t piece_count;
+    size_t piece_capacity;
     size_t collect_above;
     size_t live_nodes; /* at the last collection */
 
-    Memo moves;             /* events compiled and merged */
-    Memo closures;          /* results of the latest sweep, at the tops of its groups */
-    uint64_t sweep;         /* which one that is */
+    Memo moves; /* events compiled and merged, and what they do to labels */
+    Memo sweep_memos[LENDERS];
+    uint64_t sweep;         /* the latest over a set */
     uint64_t sweeps_issued; /* each arrangement of events takes a number for each kind of sweep */
 
+    size_t block_count;
     size_t bit_count;
     size_t bit_capacity;
-    DdBit *bit_at;       /* by position */
-    uint32_t *positions; /* by bit */
-    bool *bit_seen;      /* by bit; clear between traversals */
-    uint64_t order;      /* changes whenever a node's level does */
+    Place *by_bit;
+    size_t position_count;
+    size_t position_capacity;
+    Occupant *by_position;
+    uint64_t order; /* changes whenever a node's level does */
 
     uint64_t work_limit;
     size_t sift_above;
@@ -183,8 +212,22 @@ ALWAYS_INLINE uint64_t hash_words(uint32_t a, uint32_t b, uint32_t c)
            c * UINT64_C(0xD6E8FEB86659FD93);
 }
 
-/* Finds or adds the node, even if its branches are equal. */
-Dd table_node(DdKernel *kernel, Level level, Dd low, Dd high);
+/* The bit of a plain variable, or of a column in the block at the level `block`. */
+ALWAYS_INLINE DdBit bit_at_level(const DdKernel *kernel, Level level, Level block)
+{
+    const Occupant *position = &kernel->by_position[level / 2];
+    return position->bit + position->stride * (block / 2);
+}
+
+/* Finds or adds a node with exactly these fields. */
+Dd table_intern(DdKernel *kernel, Level level, Dd low, Dd high);
+
+/* Even if its branches are equal. */
+ALWAYS_INLINE Dd table_node(DdKernel *kernel, Level level, Dd low, Dd high)
+{
+    Dd complement = low & 1;
+    return table_intern(kernel, level, low ^ complement, high ^ complement) | complement;
+}
 
 ALWAYS_INLINE Dd make_node(DdKernel *kernel, Level level, Dd low, Dd high)
 {
@@ -240,8 +283,8 @@ ALWAYS_INLINE Dd cache_store(DdKernel *kernel, Key key, uint32_t tag, Dd result)
 
 void cache_start(DdKernel *kernel);
 void cache_clear(DdKernel *kernel);
-/* Changes `cache.lent_tag` to one under which nothing is stored. */
-void cache_lend_tag(DdKernel *kernel);
+/* Returns a tag under which nothing is stored. It is good until the lender takes another. */
+uint32_t cache_lend_tag(DdKernel *kernel, Lender lender);
 void cache_drop_unmarked(DdKernel *kernel);
 
 Dd memo_find(const Memo *memo, Key key, uint32_t tag);
@@ -289,17 +332,48 @@ Arena *kernel_scratch(DdKernel *kernel);
 
 /* ---- For use inside operations ---- */
 
-Dd conjoin(DdKernel *kernel, Dd f, Dd g);
+ALWAYS_INLINE Key unordered_key(Dd f, Dd g)
+{
+    return f < g ? (Key){f, g, 0} : (Key){g, f, 0};
+}
 
-ALWAYS_INLINE Dd disjoin(DdKernel *kernel, Dd f, Dd g)
+ALWAYS_INLINE Level top_of_both(const DdKernel *kernel, Dd f, Dd g)
+{
+    return upper_level(level_of(kernel, f), level_of(kernel, g));
+}
+
+/* NO_DD unless the conjunction is plain from the handles alone. */
+ALWAYS_INLINE Dd obvious_conjunction(Dd f, Dd g)
+{
+    if (is_constant(f))
+        return f == DD_TRUE ? g : DD_FALSE;
+    if (is_constant(g))
+        return g == DD_TRUE ? f : DD_FALSE;
+    if ((f ^ g) <= 1)
+        return f == g ? f : DD_FALSE;
+    return NO_DD;
+}
+
+/* These take plain diagrams, without blocks. */
+Dd plain_and(DdKernel *kernel, Dd f, Dd g);
+
+ALWAYS_INLINE Dd plain_or(DdKernel *kernel, Dd f, Dd g)
 {
     if (f == DD_FALSE || f == g)
         return g;
-    return g == DD_FALSE ? f : dd_not(conjoin(kernel, dd_not(f), dd_not(g)));
+    return g == DD_FALSE ? f : dd_not(plain_and(kernel, dd_not(f), dd_not(g)));
 }
 
-bool intersects(DdKernel *kernel, Dd f, Dd g);
-Dd minterm(DdKernel *kernel, Dd cube, const bool *valuation);
+bool plain_intersect(DdKernel *kernel, Dd f, Dd g);
+Dd plain_xor(DdKernel *kernel, Dd f, Dd g);
+Dd plain_ite(DdKernel *kernel, Dd condition, Dd then, Dd otherwise);
+Dd plain_restrict(DdKernel *kernel, Dd f, Dd care);
+Dd plain_and_exists(DdKernel *kernel, Dd f, Dd g, Dd cube);
+/* Moves every variable to the given copy of its bit. */
+Dd plain_rename(DdKernel *kernel, Dd f, Level copy);
+
+/* Records where a bit outside the blocks is. */
+void place_bit(DdKernel *kernel, DdBit bit, uint32_t position);
 
 /* An item with the level by which it is sorted. */
 typedef struct {

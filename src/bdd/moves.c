@@ -1,7 +1,7 @@
-/* From events to moves, arranged in groups. */
+/* From events to moves, and unions of moves. */
 #include "bdd/moves.h"
 
-enum { FREE_UNION_STEPS = 256, KINDS_OF_SWEEP = 4 };
+enum { FREE_UNION_STEPS = 256 };
 
 static Move make_flip(DdKernel *kernel, Level level, Move stay, Move flip)
 {
@@ -43,7 +43,7 @@ static Move compile(DdKernel *kernel, Dd relation, Dd writes)
     return cache_store(kernel, key, TAG_COMPILE, make_node(kernel, top, low, high));
 }
 
-Move move_of_event(DdKernel *kernel, DdEvent event)
+static Move compile_plain(DdKernel *kernel, DdEvent event)
 {
     if (event.relation == DD_FALSE)
         return DD_FALSE;
@@ -83,7 +83,7 @@ static Move unite(DdKernel *kernel, Move a, Move b, size_t *steps)
     return cache_store(kernel, key, TAG_UNITE, result);
 }
 
-Move move_try_unite(DdKernel *kernel, Move a, Move b)
+static Move try_unite_plain(DdKernel *kernel, Move a, Move b)
 {
     Key key = {a, b, 0};
     Move result = memo_find(&kernel->moves, key, TAG_UNITE);
@@ -98,93 +98,104 @@ Move move_try_unite(DdKernel *kernel, Move a, Move b)
     return memo_store(kernel, &kernel->moves, key, TAG_UNITE, result == NO_DD ? DD_FALSE : result);
 }
 
-/* Appends the largest unions of a range to the `count` moves merged so far; returns how many
- * there are then. */
-static uint32_t merge_range(DdEvents *events, size_t first, size_t end, uint32_t count)
+/* ---- Blocks ---- */
+
+/* While clauses are on the stack of pieces, `local` is the label and `lower` the first child. */
+static void push_clause(DdKernel *kernel, size_t base, Clause clause)
 {
-    if (end - first == 1) {
-        events->merged[count] = events_union(events, first, end);
-        return count + 1;
+    Piece *last = kernel->piece_count > base ? &kernel->pieces[kernel->piece_count - 1] : NULL;
+    Move united = DD_FALSE;
+    if (last && last->children[0] == clause.lower &&
+        top_of_move(kernel, last->label) == top_of_move(kernel, clause.local))
+        united = try_unite_plain(kernel, last->label, clause.local);
+    if (united != DD_FALSE)
+        last->label = united;
+    else
+        pieces_push(kernel, (Piece){clause.local, {clause.lower}});
+}
+
+static Clauses prepend_clause(DdKernel *kernel, Clause clause, Clauses rest)
+{
+    return make_cell(kernel, make_cell(kernel, clause.local, clause.lower), rest);
+}
+
+static bool comes_first(const DdKernel *kernel, Clauses a, Clauses b)
+{
+    if (a == NO_CLAUSES || b == NO_CLAUSES)
+        return b == NO_CLAUSES;
+    Clause first = first_clause(kernel, a);
+    Clause second = first_clause(kernel, b);
+    if (first.lower != second.lower)
+        return first.lower < second.lower;
+    return top_of_move(kernel, first.local) <= top_of_move(kernel, second.local);
+}
+
+static Clauses unite_clauses(DdKernel *kernel, Clauses a, Clauses b)
+{
+    if (a == NO_CLAUSES || b == NO_CLAUSES)
+        return a == NO_CLAUSES ? b : a;
+    Key key = {a, b, 0};
+    Clauses result = cache_find(kernel, key, TAG_UNITE);
+    if (result != NO_DD)
+        return result;
+    size_t base = kernel->piece_count;
+    while (a != NO_CLAUSES || b != NO_CLAUSES) {
+        Clauses *next = comes_first(kernel, a, b) ? &a : &b;
+        push_clause(kernel, base, first_clause(kernel, *next));
+        *next = next_clause(kernel, *next);
     }
-    size_t middle = (first + end) / 2;
-    uint32_t total = merge_range(events, middle, end, merge_range(events, first, middle, count));
-    Move *halves = &events->merged[count];
-    Move whole =
-        total == count + 2 ? move_try_unite(events->kernel, halves[0], halves[1]) : DD_FALSE;
-    events->unions[middle] = dd_keep(events->roots, whole);
-    if (whole == DD_FALSE)
-        return total;
-    halves[0] = whole;
-    return count + 1;
-}
-
-/* Returns the number of events that can fire. */
-static uint32_t compile_and_sort(DdEvents *events)
-{
-    DdKernel *kernel = events->kernel;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < events->count; i++) {
-        Move move = dd_keep(events->roots, move_of_event(kernel, events->given[i]));
-        Level top = level_of(kernel, move);
-        events->moves[i] = move;
-        if (move != DD_FALSE)
-            events->sorted[count++] = (Ranked){move == DD_TRUE ? top : current_level(top), i};
+    for (result = NO_CLAUSES; kernel->piece_count > base;) {
+        Piece piece = kernel->pieces[--kernel->piece_count];
+        result = prepend_clause(kernel, (Clause){piece.label, piece.children[0]}, result);
     }
-    sort_by_level(kernel, events->sorted, count);
-    return count;
+    return cache_store(kernel, key, TAG_UNITE, result);
 }
 
-void events_arrange(DdEvents *events)
+/* A handle for what `f` is at a block, which is the same whichever block that is. */
+static Dd apart_from_block(DdKernel *kernel, Dd f, Level top)
 {
-    DdKernel *kernel = events->kernel;
-    if (events->arranged && events->order == kernel->order)
-        return;
-    events->roots->handles.count = 0;
-    uint32_t count = compile_and_sort(events);
-    Group *group = events->groups;
-    uint32_t first = 0;
-    uint32_t merged = 0;
-    while (first < count && events->sorted[first].level != CONSTANT_LEVEL) {
-        uint32_t end = first;
-        while (end < count && events->sorted[end].level == events->sorted[first].level)
-            end++;
-        *group++ = (Group){events->sorted[first].level, first, merged};
-        merged = merge_range(events, first, end, merged);
-        first = end;
+    Node node = node_of(kernel, f);
+    return node.level == top ? make_cell(kernel, node.low, node.high) | (f & 1) : f;
+}
+
+static Clauses compile_clauses(DdKernel *kernel, DdEvent event, Level top)
+{
+    Key key = {apart_from_block(kernel, event.relation, top), 0, 0};
+    key.g = apart_from_block(kernel, event.writes, top);
+    Clauses result = cache_find(kernel, key, TAG_COMPILE);
+    if (result != NO_DD)
+        return result;
+    Piece writes = cube_at_block(kernel, event.writes, top);
+    size_t base = pieces_of(kernel, event.relation, top);
+    for (result = NO_CLAUSES; kernel->piece_count > base;) {
+        Piece piece = kernel->pieces[--kernel->piece_count];
+        Move lower = move_of_event(kernel, (DdEvent){piece.children[0], writes.children[0]});
+        if (lower == DD_FALSE)
+            continue;
+        Clause clause = {compile(kernel, piece.label, writes.label), lower};
+        result = unite_clauses(kernel, result, prepend_clause(kernel, clause, NO_CLAUSES));
     }
-    *group = (Group){CONSTANT_LEVEL, first, merged};
-    events->can_idle = first < count;
-    events->first_sweep = kernel->sweeps_issued + 1;
-    kernel->sweeps_issued += KINDS_OF_SWEEP;
-    events->order = kernel->order;
-    events->arranged = true;
+    return cache_store(kernel, key, TAG_COMPILE, result);
 }
 
-static void *uncleared(Arena *arena, size_t count, size_t size)
+Body body_of_event(DdKernel *kernel, DdEvent event, Level *top)
 {
-    return arena_resize_block(arena, NULL, count, size);
+    *top = top_of_both(kernel, event.relation, event.writes);
+    if (event.relation != DD_FALSE && is_block(kernel, *top))
+        return compile_clauses(kernel, event, *top);
+    Move move = compile_plain(kernel, event);
+    *top = top_of_move(kernel, move);
+    return move;
 }
 
-DdEvents *dd_events_new(DdKernel *kernel, Arena *arena, const DdEvent *events, size_t count)
+Move move_of_event(DdKernel *kernel, DdEvent event)
 {
-    if (count >= UINT32_MAX)
-        budget_stop(kernel->budget, STOP_MEMORY);
-    DdEvents *made = ARENA_NEW(arena, DdEvents);
-    *made = (DdEvents){
-        .kernel = kernel,
-        .count = count,
-        .given = uncleared(arena, count, sizeof(DdEvent)),
-        .roots = dd_roots_new(kernel, arena),
-        .moves = uncleared(arena, count, sizeof(Move)),
-        .sorted = uncleared(arena, count, sizeof(Ranked)),
-        .unions = uncleared(arena, count, sizeof(Move)),
-        .merged = uncleared(arena, count, sizeof(Move)),
-        .groups = uncleared(arena, count + 1, sizeof(Group)),
-    };
-    made->roots->holds_moves = true;
-    DdRoots *relations = dd_roots_new(kernel, arena);
-    for (size_t i = 0; i < count; i++)
-        made->given[i] =
-            (DdEvent){dd_keep(relations, events[i].relation), dd_keep(relations, events[i].writes)};
-    return made;
+    Level top;
+    Body body = body_of_event(kernel, event, &top);
+    return move_at(kernel, top, body);
+}
+
+Body try_unite_bodies(DdKernel *kernel, Level top, Body a, Body b)
+{
+    return is_block(kernel, top) ? unite_clauses(kernel, a, b) : try_unite_plain(kernel, a, b);
 }

@@ -5,13 +5,16 @@
  * the identity. One handle thus says both what an event does and what it leaves alone: events that
  * write different bits unite at no extra cost, and those that end alike share their ends.
  *
+ * At a block, a move is a union of clauses, each a move over the columns together with a move of
+ * what lies below. The list of clauses names no block, so blocks that behave alike share it.
+ *
  * Moves live among the other nodes, but only the functions here understand them, and reordering
  * discards them. */
 #ifndef TROTH_BDD_MOVES_H
 #define TROTH_BDD_MOVES_H
 
+#include "bdd/blocks.h"
 #include "bdd/events.h"
-#include "bdd/kernel.h"
 
 typedef Dd Move;
 
@@ -48,20 +51,59 @@ ALWAYS_INLINE Arrivals arrivals_at(const DdKernel *kernel, Move move, Level top,
     return (Arrivals){{low.stay, high.flip}, {high.stay, low.flip}};
 }
 
-/* The first bit that a set, a move or a constraint reads, as the level of its current copy. */
-ALWAYS_INLINE Level top_of_image(const DdKernel *kernel, Key key)
+/* The level of its first block, or of the current copy of its first bit. */
+ALWAYS_INLINE Level top_of_move(const DdKernel *kernel, Move move)
 {
-    Level top = upper_level(level_of(kernel, key.f), level_of(kernel, key.h));
-    return current_level(upper_level(top, level_of(kernel, key.g)));
+    return is_constant(move) ? CONSTANT_LEVEL : current_level(level_of(kernel, move));
 }
 
-Move move_of_event(DdKernel *kernel, DdEvent event);
-/* DD_FALSE if the union would be much larger than its parts. */
-Move move_try_unite(DdKernel *kernel, Move a, Move b);
-
-/* The events that have one top bit. */
 typedef struct {
-    Level top;            /* of the bit's current copy */
+    Move local;
+    Move lower;
+} Clause;
+
+/* A list of clauses, sorted by `lower` and then by the top of `local`. Those with the same `lower`
+ * make a run. */
+typedef Dd Clauses;
+#define NO_CLAUSES DD_FALSE
+
+ALWAYS_INLINE Clause first_clause(const DdKernel *kernel, Clauses clauses)
+{
+    Node pair = node_of(kernel, node_of(kernel, clauses).low);
+    return (Clause){pair.low, pair.high};
+}
+
+ALWAYS_INLINE Clauses next_clause(const DdKernel *kernel, Clauses clauses)
+{
+    return node_of(kernel, clauses).high;
+}
+
+ALWAYS_INLINE Clauses next_run(const DdKernel *kernel, Clauses clauses)
+{
+    Move lower = first_clause(kernel, clauses).lower;
+    do
+        clauses = next_clause(kernel, clauses);
+    while (clauses != NO_CLAUSES && first_clause(kernel, clauses).lower == lower);
+    return clauses;
+}
+
+/* A move apart from its top: at a block its clauses, and otherwise the move itself. */
+typedef Dd Body;
+
+ALWAYS_INLINE Move move_at(DdKernel *kernel, Level top, Body body)
+{
+    return is_block(kernel, top) ? table_intern(kernel, top, body, DD_FALSE) : body;
+}
+
+/* DD_FALSE if the event cannot fire. */
+Body body_of_event(DdKernel *kernel, DdEvent event, Level *top);
+Move move_of_event(DdKernel *kernel, DdEvent event);
+/* DD_FALSE if the union would be much larger than its parts, which at a block it never is. */
+Body try_unite_bodies(DdKernel *kernel, Level top, Body a, Body b);
+
+/* The events that have one top. */
+typedef struct {
+    Level top;
     uint32_t first_event; /* in `sorted`; the next group's is the end */
     uint32_t first_move;  /* in `merged`; likewise */
 } Group;
@@ -77,10 +119,10 @@ struct DdEvents {
     bool arranged;
     uint64_t order;
     uint64_t first_sweep;
-    Move *moves;    /* of each event as given */
+    Body *bodies;   /* of each event as given */
     Ranked *sorted; /* the events that can fire, by top */
-    Move *unions;   /* at the middle of each range of `sorted` that is halved; false if too large */
-    Move *merged;   /* the largest unions */
+    Body *unions;   /* at the middle of each range of `sorted` that is halved; false if too large */
+    Body *merged;   /* the largest unions */
     Group *groups;  /* and after them one whose top is CONSTANT_LEVEL */
     bool can_idle;  /* some event is the identity, and so in no group */
 };
@@ -88,10 +130,10 @@ struct DdEvents {
 void events_arrange(DdEvents *events);
 
 /* The union of a range of `sorted` that comes of halving a group, or DD_FALSE. */
-static inline Move events_union(const DdEvents *events, size_t first, size_t end)
+static inline Body events_union(const DdEvents *events, size_t first, size_t end)
 {
     if (end - first == 1)
-        return events->moves[events->sorted[first].item];
+        return events->bodies[events->sorted[first].item];
     return events->unions[(first + end) / 2];
 }
 

@@ -25,26 +25,36 @@ size_t dd_bit_count(const DdKernel *kernel)
 size_t dd_bit_position(const DdKernel *kernel, DdBit bit)
 {
     assert(bit < kernel->bit_count);
-    return kernel->positions[bit];
+    return kernel->by_bit[bit].position;
 }
 
-static void reserve_bits(DdKernel *kernel, size_t count)
+static void *reserve(DdKernel *kernel, void *items, size_t *capacity, size_t count, size_t size)
 {
-    if (count > MOST_BITS - kernel->bit_count)
-        budget_stop(kernel->budget, STOP_MEMORY);
-    if (kernel->bit_count + count <= kernel->bit_capacity)
-        return;
-    size_t capacity = 2 * kernel->bit_count + count;
-    kernel->bit_at = arena_resize_block(kernel->arena, kernel->bit_at, capacity, sizeof(DdBit));
-    kernel->positions =
-        arena_resize_block(kernel->arena, kernel->positions, capacity, sizeof(uint32_t));
-    kernel->bit_seen = arena_resize_block(kernel->arena, kernel->bit_seen, capacity, sizeof(bool));
-    memset(kernel->bit_seen, 0, capacity * sizeof(bool));
-    kernel->bit_capacity = capacity;
+    if (count <= *capacity)
+        return items;
+    items = arena_resize_block(kernel->arena, items, count + count / 2, size);
+    *capacity = count + count / 2;
+    return items;
 }
 
-/* Gives the new bits their positions and moves the old ones down, but leaves `bit_at` as it was.
- * Bits with one anchor follow it in order; an anchor may itself be an earlier new bit. */
+static void reserve_bits(DdKernel *kernel, size_t bits, size_t positions)
+{
+    if (bits > MOST_BITS - kernel->bit_count || positions > MOST_BITS - kernel->position_count)
+        budget_stop(kernel->budget, STOP_MEMORY);
+    kernel->by_bit = reserve(kernel, kernel->by_bit, &kernel->bit_capacity,
+                             kernel->bit_count + bits, sizeof(Place));
+    kernel->by_position = reserve(kernel, kernel->by_position, &kernel->position_capacity,
+                                  kernel->position_count + positions, sizeof(Occupant));
+}
+
+void place_bit(DdKernel *kernel, DdBit bit, uint32_t position)
+{
+    kernel->by_bit[bit] = (Place){position, position};
+    kernel->by_position[position] = (Occupant){.bit = bit};
+}
+
+/* Gives the new bits their positions and moves the old ones down, but leaves `by_position` as it
+ * was. Bits with one anchor follow it in order; an anchor may itself be an earlier new bit. */
 static void position_below_anchors(DdKernel *kernel, size_t count, const DdBit *anchors)
 {
     size_t first = kernel->bit_count;
@@ -58,15 +68,15 @@ static void position_below_anchors(DdKernel *kernel, size_t count, const DdBit *
     /* Once a bit is placed, its span gives way to the next free position below it. */
     uint32_t position = 0;
     for (size_t old = 0; old < first; old++) {
-        DdBit bit = kernel->bit_at[old];
-        kernel->positions[bit] = position;
+        DdBit bit = kernel->by_position[old].bit;
+        kernel->by_bit[bit].position = position;
         position += spans[bit];
-        spans[bit] = kernel->positions[bit] + 1;
+        spans[bit] = kernel->by_bit[bit].position + 1;
     }
     for (size_t i = 0; i < count; i++) {
-        kernel->positions[first + i] = spans[anchors[i]];
+        kernel->by_bit[first + i].position = spans[anchors[i]];
         spans[anchors[i]] += spans[first + i];
-        spans[first + i] = kernel->positions[first + i] + 1;
+        spans[first + i] = kernel->by_bit[first + i].position + 1;
     }
     arena_free_block(kernel->arena, spans);
 }
@@ -79,10 +89,10 @@ static void insert_bits(DdKernel *kernel, size_t count, const DdBit *anchors)
         Level level = kernel->nodes[index].level;
         if (level != FREE_LEVEL)
             kernel->nodes[index].level =
-                2 * kernel->positions[kernel->bit_at[level / 2]] + level % 2;
+                2 * kernel->by_bit[bit_at_level(kernel, level, 0)].position + level % 2;
     }
     for (DdBit bit = 0; bit < kernel->bit_count + count; bit++)
-        kernel->bit_at[kernel->positions[bit]] = bit;
+        place_bit(kernel, bit, kernel->by_bit[bit].position);
     table_rehash(kernel);
     kernel->order++;
 }
@@ -90,14 +100,48 @@ static void insert_bits(DdKernel *kernel, size_t count, const DdBit *anchors)
 DdBit dd_add_bits(DdKernel *kernel, size_t count, const DdBit *anchors)
 {
     DdBit first = (DdBit)kernel->bit_count;
-    reserve_bits(kernel, count);
+    assert(!anchors || kernel->block_count == 0);
+    reserve_bits(kernel, count, count);
     if (anchors && count > 0)
         insert_bits(kernel, count, anchors);
     else
-        for (DdBit bit = first; bit < first + count; bit++)
-            kernel->bit_at[bit] = kernel->positions[bit] = bit;
+        for (uint32_t i = 0; i < count; i++)
+            place_bit(kernel, first + i, (uint32_t)kernel->position_count + i);
     kernel->bit_count += count;
+    kernel->position_count += count;
     return first;
+}
+
+static DdBit add_columns(DdKernel *kernel, size_t count)
+{
+    DdBit first = (DdBit)kernel->bit_count;
+    uint32_t column = (uint32_t)kernel->position_count;
+    for (uint32_t i = 0; i < count; i++)
+        kernel->by_position[column + i] = (Occupant){first + i, (uint32_t)count, DD_FALSE};
+    for (uint32_t block = 0; block < kernel->block_count; block++)
+        for (uint32_t i = 0; i < count; i++)
+            kernel->by_bit[kernel->bit_count++] = (Place){block, column + i};
+    kernel->position_count += count;
+    return first;
+}
+
+void dd_add_blocks(DdKernel *kernel, size_t block_count, size_t bits_per_block)
+{
+    assert(kernel->position_count == 0 && kernel->sift_above == 0);
+    if (block_count > MOST_BITS || bits_per_block > MOST_BITS)
+        budget_stop(kernel->budget, STOP_MEMORY);
+    reserve_bits(kernel, block_count * bits_per_block, block_count + bits_per_block);
+    for (size_t block = 0; block < block_count; block++)
+        kernel->by_position[block] = (Occupant){0};
+    kernel->block_count = kernel->position_count = block_count;
+    add_columns(kernel, bits_per_block);
+}
+
+DdBit dd_widen_blocks(DdKernel *kernel)
+{
+    assert(kernel->block_count > 0);
+    reserve_bits(kernel, kernel->block_count, 1);
+    return add_columns(kernel, 1);
 }
 
 static void insertion_sort(Ranked *items, size_t count)
@@ -131,10 +175,24 @@ static void merge_sort(Ranked *items, size_t count, Ranked *spare)
                                                                                  : spare[left++];
 }
 
+static void counting_sort(Arena *arena, Ranked *items, size_t count, size_t level_count)
+{
+    uint32_t *starts = ARENA_ARRAY(arena, uint32_t, level_count + 2);
+    const Ranked *given = arena_copy(arena, items, count, sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        starts[upper_level(given[i].level, (Level)level_count) + 1]++;
+    for (size_t level = 1; level <= level_count; level++)
+        starts[level] += starts[level - 1];
+    for (size_t i = 0; i < count; i++)
+        items[starts[upper_level(given[i].level, (Level)level_count)]++] = given[i];
+}
+
 void sort_by_level(DdKernel *kernel, Ranked *items, size_t count)
 {
     if (count <= LONGEST_INSERTION_SORT)
         insertion_sort(items, count);
+    else if (count > 2 * kernel->position_count && count < UINT32_MAX)
+        counting_sort(kernel_scratch(kernel), items, count, 2 * kernel->position_count);
     else
         merge_sort(items, count, ARENA_ARRAY(kernel_scratch(kernel), Ranked, count / 2));
 }

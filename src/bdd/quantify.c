@@ -1,5 +1,5 @@
 /* Cubes, quantification, and renaming between the two copies of the bits. */
-#include "bdd/kernel.h"
+#include "bdd/blocks.h"
 
 /* The part of `cube` at and below a level. */
 ALWAYS_INLINE Dd cube_from(const DdKernel *kernel, Dd cube, Level level)
@@ -28,7 +28,7 @@ static Dd product_of_nodes(DdKernel *kernel, Dd f, Dd g, Dd cube)
     Level top = upper_level(level_of(kernel, f), level_of(kernel, g));
     cube = cube_from(kernel, cube, top);
     if (cube == DD_TRUE)
-        return conjoin(kernel, f, g);
+        return plain_and(kernel, f, g);
     Key key = {f, g, cube};
     Dd result = cache_find(kernel, key, TAG_AND_EXISTS);
     if (result != NO_DD)
@@ -41,22 +41,26 @@ static Dd product_of_nodes(DdKernel *kernel, Dd f, Dd g, Dd cube)
     else if (low == DD_TRUE || low == fs.high || low == gs.high)
         result = low; /* it reads nothing that is quantified, so the high branch lies within it */
     else
-        result = disjoin(kernel, low, product(kernel, fs.high, gs.high, cube));
+        result = plain_or(kernel, low, product(kernel, fs.high, gs.high, cube));
     return cache_store(kernel, key, TAG_AND_EXISTS, result);
 }
 
-/* Moves every variable to the given copy of its bit. */
-static Dd rename_copies(DdKernel *kernel, Dd f, Level copy)
+Dd plain_and_exists(DdKernel *kernel, Dd f, Dd g, Dd cube)
+{
+    return product(kernel, f, g, cube);
+}
+
+Dd plain_rename(DdKernel *kernel, Dd f, Level copy)
 {
     if (is_constant(f))
         return f;
     Key key = {f & ~(Dd)1, 0, 0};
-    uint32_t tag = copy ? TAG_TO_NEXT : TAG_TO_CURRENT;
+    uint32_t tag = TAG_RENAME + copy;
     Dd result = cache_find(kernel, key, tag);
     if (result == NO_DD) {
         Node node = kernel->nodes[f >> 1];
-        Dd low = rename_copies(kernel, node.low, copy);
-        Dd high = rename_copies(kernel, node.high, copy);
+        Dd low = plain_rename(kernel, node.low, copy);
+        Dd high = plain_rename(kernel, node.high, copy);
         Level level = current_level(node.level) + copy;
         assert(level < level_of(kernel, low) && level < level_of(kernel, high));
         result = cache_store(kernel, key, tag, make_node(kernel, level, low, high));
@@ -71,6 +75,31 @@ typedef struct {
     size_t count;
 } Bits;
 
+/* The cube of variables at the levels of some items, which may repeat. */
+static Dd cube_of_levels(DdKernel *kernel, const Ranked *sorted, size_t count)
+{
+    Dd cube = DD_TRUE;
+    for (size_t i = count; i-- > 0;)
+        if (sorted[i].level != level_of(kernel, cube))
+            cube = table_node(kernel, sorted[i].level, DD_FALSE, cube);
+    return cube;
+}
+
+/* Each item has a block's level and the level of a column. */
+static Dd cube_of_blocks(DdKernel *kernel, Ranked *sorted, size_t count, Dd cube)
+{
+    while (count > 0) {
+        Level block = sorted[count - 1].level;
+        size_t end = count;
+        for (; count > 0 && sorted[count - 1].level == block; count--)
+            sorted[count - 1].level = sorted[count - 1].item;
+        sort_by_level(kernel, sorted + count, end - count);
+        cube =
+            block_of_one(kernel, block, cube_of_levels(kernel, sorted + count, end - count), cube);
+    }
+    return cube;
+}
+
 static Dd run_cube(DdKernel *kernel, const void *operands)
 {
     const Bits *given = operands;
@@ -78,14 +107,16 @@ static Dd run_cube(DdKernel *kernel, const void *operands)
     Ranked *sorted = given->count <= COUNT_OF(few)
                          ? few
                          : ARENA_ARRAY(kernel_scratch(kernel), Ranked, given->count);
-    for (size_t i = 0; i < given->count; i++)
-        sorted[i] = (Ranked){2 * (Level)dd_bit_position(kernel, given->bits[i]), 0};
+    size_t in_blocks = 0;
+    for (size_t i = 0; i < given->count; i++) {
+        assert(given->bits[i] < kernel->bit_count);
+        Place place = kernel->by_bit[given->bits[i]];
+        sorted[i] = (Ranked){2 * place.position, 2 * place.column};
+        in_blocks += place.position != place.column;
+    }
     sort_by_level(kernel, sorted, given->count);
-    Dd cube = DD_TRUE;
-    for (size_t i = given->count; i-- > 0;)
-        if (sorted[i].level != level_of(kernel, cube))
-            cube = table_node(kernel, sorted[i].level, DD_FALSE, cube);
-    return cube;
+    Dd below = cube_of_levels(kernel, sorted + in_blocks, given->count - in_blocks);
+    return cube_of_blocks(kernel, sorted, in_blocks, below);
 }
 
 Dd dd_cube(DdKernel *kernel, const DdBit *bits, size_t count)
@@ -96,7 +127,7 @@ Dd dd_cube(DdKernel *kernel, const DdBit *bits, size_t count)
 static Dd run_and_exists(DdKernel *kernel, const void *operands)
 {
     const Key *key = operands;
-    return product(kernel, key->f, key->g, key->h);
+    return blocks_and_exists(kernel, key->f, key->g, key->h);
 }
 
 Dd dd_and_exists(DdKernel *kernel, Dd f, Dd g, Dd cube)
@@ -112,7 +143,7 @@ Dd dd_exists(DdKernel *kernel, Dd f, Dd cube)
 
 static Dd run_to_next(DdKernel *kernel, const void *operands)
 {
-    return rename_copies(kernel, *(const Dd *)operands, 1);
+    return blocks_rename(kernel, *(const Dd *)operands, 1);
 }
 
 Dd dd_to_next(DdKernel *kernel, Dd f)
@@ -122,7 +153,7 @@ Dd dd_to_next(DdKernel *kernel, Dd f)
 
 static Dd run_to_current(DdKernel *kernel, const void *operands)
 {
-    return rename_copies(kernel, *(const Dd *)operands, 0);
+    return blocks_rename(kernel, *(const Dd *)operands, 0);
 }
 
 Dd dd_to_current(DdKernel *kernel, Dd f)

@@ -27,6 +27,7 @@ static Stop try_attempt(DdKernel *kernel, Attempt *attempt)
     kernel->cache.stores_in_operation = 0;
     Stop stop = budget_try(kernel->budget, run_attempt, attempt);
     kernel->frames = NULL;
+    kernel->piece_count = 0;
     if (kernel->scratch) {
         arena_free(kernel->scratch);
         kernel->scratch = NULL;
@@ -37,6 +38,8 @@ static Stop try_attempt(DdKernel *kernel, Attempt *attempt)
 /* Sifting is optional, so a lack of memory for it is no failure. */
 void dd_sift(DdKernel *kernel)
 {
+    if (kernel->block_count > 0)
+        return;
     Stop stop = try_attempt(kernel, &(Attempt){kernel, kernel_sift, NULL, DD_FALSE});
     if (stop != STOP_NONE && stop != STOP_MEMORY)
         budget_stop(kernel->budget, stop);
@@ -46,6 +49,8 @@ void dd_sift(DdKernel *kernel)
 
 void dd_sift_above(DdKernel *kernel, size_t threshold)
 {
+    if (kernel->block_count > 0)
+        return;
     kernel->sift_above = threshold;
     if (threshold && threshold < kernel->collect_above)
         kernel->collect_above = threshold;
@@ -76,7 +81,7 @@ Dd kernel_run(DdKernel *kernel, Operation *operation, const void *operands)
     kernel_collect_if_due(kernel);
     Stop stop = try_without_swelling(kernel, &attempt);
     if (stop == STOP_MEMORY) {
-        memo_clear(kernel, &kernel->closures);
+
         kernel_collect(kernel);
         stop = try_without_swelling(kernel, &attempt);
     }

@@ -1,113 +1,153 @@
-/* Saturation (Ciardo, Luettgen and Siminiceanu), with Zhao and Ciardo's constraint.
+/* Saturation (Ciardo, Luettgen and Siminiceanu), with Zhao and Ciardo's constraint: a set is closed
+ * under each group of events as the recursion returns through the group's top.
  *
- * An image is closed under each group of events as the recursion returns through the group's top
- * bit, so the unclosed image is never built. A union of closed sets is closed. Results at the top
- * of a group go into the memo, since losing one would repeat a fixpoint; those between are cheap
- * to redo from them, and go into the cache. */
+ * An image is united with the set first, and closed under the lower groups only if it added
+ * something. Closing the image itself would fire the lower groups on sets that are no part of the
+ * answer, and their images in turn: with a shared counter, a cubic number of them. */
 #include "bdd/sweep.h"
 
-static Dd fire_nodes(const Sweep *sweep, Dd set, Move move, Dd within, Dd closed_in,
-                     const Group *group);
-
-ALWAYS_INLINE Dd fire(const Sweep *sweep, Dd set, Move move, Dd within, Dd closed_in,
-                      const Group *group)
-{
-    if (set == DD_FALSE || move == DD_FALSE || within == DD_FALSE)
-        return DD_FALSE;
-    if (move == DD_TRUE) {
-        if (closed_in == within)
-            return set;
-        if (set == within || set == DD_TRUE)
-            return within;
-    }
-    return fire_nodes(sweep, set, move, within, closed_in, group);
-}
-
-/* Fires on both sides of the bit at `top`, which is above `group`. */
-ALWAYS_INLINE Dd fire_branches(const Sweep *sweep, Key key, Dd closed_in, Level top,
-                               const Group *group)
+static Dd close_branches(const Sweep *sweep, Dd set, Dd within, Level top, const Group *below)
 {
     DdKernel *kernel = sweep->kernel;
-    Branches sets = branches_at(kernel, key.f, top);
-    Arrivals to = arrivals_at(kernel, key.g, top, sweep->direction);
-    Branches withins = branches_at(kernel, key.h, top);
-    /* A bit that only `closed_in` reads has been skipped; what is known is then let go. */
-    Branches closed =
-        branches_at(kernel, level_of(kernel, closed_in) < top ? DD_FALSE : closed_in, top);
-    Frame frame = {kernel->frames, {DD_FALSE, DD_FALSE}};
+    Branches sets = branches_at(kernel, set, top);
+    Branches withins = branches_at(kernel, within, top);
+    Frame frame = {kernel->frames, {sweep_closure(sweep, sets.low, withins.low, below)}};
     kernel->frames = &frame;
-    Dd low = frame.held[0] = fire(sweep, sets.low, to.low.stay, withins.low, closed.low, group);
-    if (low != withins.low)
-        low = frame.held[0] = disjoin(
-            kernel, low, fire(sweep, sets.high, to.low.flip, withins.low, closed.high, group));
-    Dd high = frame.held[1] =
-        fire(sweep, sets.high, to.high.stay, withins.high, closed.high, group);
-    if (high != withins.high)
-        high = disjoin(kernel, high,
-                       fire(sweep, sets.low, to.high.flip, withins.high, closed.low, group));
+    Dd high = sweep_closure(sweep, sets.high, withins.high, below);
     kernel->frames = frame.caller;
-    if (low == withins.low && high == withins.high)
-        return key.h;
-    if (low == sets.low && high == sets.high)
-        return key.f;
-    return make_node(kernel, top, low, high);
+    if (frame.held[0] == sets.low && high == sets.high)
+        return set;
+    return make_node(kernel, top, frame.held[0], high);
 }
 
-/* `set` is closed under the groups below this one. */
-static Dd close_under_group(const Sweep *sweep, Dd set, Dd within, const Group *group)
+static Dd close_at_bit(const Sweep *sweep, Dd set, Dd within, Level top, const Group *group)
 {
+    if (group->top != top)
+        return close_branches(sweep, set, within, top, group);
     DdKernel *kernel = sweep->kernel;
-    const Move *moves = sweep->events->merged + group->first_move;
+    const Move *moves = sweep->merged + group->first_move;
     size_t count = group[1].first_move - group->first_move;
-    Frame frame = {kernel->frames, {set, DD_FALSE}};
+    set = close_branches(sweep, set, within, top, group + 1);
+    Frame frame = {kernel->frames, {set}};
     kernel->frames = &frame;
     for (size_t i = 0, fruitless = 0; fruitless < count && set != within;) {
-        kernel_collect_if_due(kernel);
-        set = disjoin(kernel, set, fire(sweep, set, moves[i], within, within, group + 1));
-        if (set != frame.held[0]) {
-            frame.held[0] = set;
-            fruitless = 0;
-        } else {
+        Dd grown =
+            plain_or(kernel, set, move_image(kernel, sweep->direction, set, moves[i], within));
+        if (grown == set) {
             fruitless++;
             i = (i + 1) % count;
+            continue;
         }
+        fruitless = 0;
+        frame.held[0] = grown;
+        kernel_collect_if_due(kernel);
+        set = frame.held[0] = close_branches(sweep, grown, within, top, group + 1);
     }
     kernel->frames = frame.caller;
     return set;
 }
 
-static Dd fire_at_group(const Sweep *sweep, Key key, Dd closed_in, const Group *group)
+/* A block that is being closed. Its pieces have the set's child first and the constraint's second.
+ */
+typedef struct {
+    const Sweep *sweep;
+    size_t base;
+    Clauses local; /* the run that leaves the lower levels alone, if there is one */
+    const Group *below;
+} Closing;
+
+/* Fires one run of clauses from a piece, and returns whether that added anything. */
+static bool fire_from(const Closing *closing, Piece source, Clauses run)
 {
+    const Sweep *sweep = closing->sweep;
     DdKernel *kernel = sweep->kernel;
-    Dd result = memo_find(&kernel->closures, key, group->first_event);
-    if (result != NO_DD)
-        return result;
-    result = fire(sweep, key.f, key.g, key.h, closed_in, group + 1);
-    result = result == DD_FALSE ? result : close_under_group(sweep, result, key.h, group);
-    return memo_store(kernel, &kernel->closures, key, group->first_event, result);
+    Move lower = first_clause(kernel, run).lower;
+    Dd reached = label_step(kernel, sweep->direction, source.label, run);
+    bool grew = false;
+    for (size_t i = kernel->piece_count; reached != DD_FALSE && i-- > closing->base;) {
+        Piece piece = kernel->pieces[i];
+        Dd part;
+        Dd grown = piece_with_image(kernel, sweep->direction, piece, reached, source.children[0],
+                                    lower, &part);
+        if (grown == NO_DD)
+            continue;
+        Frame frame = {kernel->frames, {grown, part, reached, source.children[0]}};
+        kernel->frames = &frame;
+        kernel_collect_if_due(kernel);
+        grown = frame.held[0] = sweep_closure(sweep, grown, piece.children[1], closing->below);
+        if (closing->local != NO_CLAUSES)
+            part = label_closure(kernel, sweep->direction, part, piece.label, closing->local);
+        kernel->frames = frame.caller;
+        pieces_assign(kernel, closing->base, i, part, grown);
+        grew = true;
+    }
+    return grew;
 }
 
-/* Above its top, `group` is the first one below the operands' top, so a key need not name it. */
-static Dd fire_nodes(const Sweep *sweep, Dd set, Move move, Dd within, Dd closed_in,
-                     const Group *group)
+static bool fire_run(const Closing *closing, Clauses run)
 {
-    DdKernel *kernel = sweep->kernel;
-    if (group->top == CONSTANT_LEVEL)
-        return image(kernel, sweep->direction, set, move, within);
-    Key key = {set, move, within};
-    Level top = top_of_image(kernel, key);
-    if (top >= group->top)
-        return fire_at_group(sweep, key, closed_in, group);
-    Dd result = cache_find(kernel, key, kernel->cache.lent_tag);
-    if (result != NO_DD)
-        return result;
-    result = fire_branches(sweep, key, closed_in, top, group);
-    return cache_store(kernel, key, kernel->cache.lent_tag, result);
+    const DdKernel *kernel = closing->sweep->kernel;
+    bool grew = false;
+    for (size_t i = closing->base; i < kernel->piece_count; i++)
+        if (kernel->pieces[i].children[0] != DD_FALSE)
+            grew |= fire_from(closing, kernel->pieces[i], run);
+    return grew;
 }
 
-Dd sweep_fire(const Sweep *sweep, Dd set, Move move, Dd within, Dd closed_in, const Group *group)
+/* Local moves are exhausted before any other is tried, since they build nothing below. */
+static bool fire_clauses(Closing *closing, Clauses clauses)
 {
-    return fire(sweep, set, move, within, closed_in, group);
+    const DdKernel *kernel = closing->sweep->kernel;
+    if (first_clause(kernel, clauses).lower == DD_TRUE) {
+        closing->local = clauses;
+        clauses = next_run(kernel, clauses);
+    }
+    bool ever_grew = false;
+    for (bool grew = true; grew; ever_grew |= grew) {
+        while (closing->local != NO_CLAUSES && fire_run(closing, closing->local))
+            ever_grew = true;
+        grew = false;
+        for (Clauses run = clauses; run != NO_CLAUSES; run = next_run(kernel, run))
+            grew |= fire_run(closing, run);
+    }
+    return ever_grew;
+}
+
+static Dd close_at_block(const Sweep *sweep, Dd set, Dd within, Level top, const Group *group)
+{
+    DdKernel *kernel = sweep->kernel;
+    Closing closing = {sweep, pieces_of(kernel, set, top), NO_CLAUSES, group + (group->top == top)};
+    pieces_refine(kernel, closing.base, within, top, 1);
+    bool grew = false;
+    for (size_t i = closing.base; i < kernel->piece_count; i++) {
+        Piece piece = kernel->pieces[i];
+        Dd closed = sweep_closure(sweep, piece.children[0], piece.children[1], closing.below);
+        grew |= closed != piece.children[0];
+        pieces_set(kernel, i, closed);
+    }
+    if (closing.below != group)
+        grew |= fire_clauses(&closing, sweep->merged[group->first_move]);
+    Dd result = grew ? pieces_join(kernel, closing.base, top) : set;
+    kernel->piece_count = closing.base;
+    return result;
+}
+
+Dd sweep_closure(const Sweep *sweep, Dd set, Dd within, const Group *group)
+{
+    if (set == DD_FALSE || set == within || group->top == CONSTANT_LEVEL)
+        return set;
+    Key key = {set, within, 0};
+    Level top = upper_level(top_of_both(sweep->kernel, set, within), group->top);
+    Dd result = sweep_find(sweep, key, top, group);
+    if (result != NO_DD)
+        return result;
+    result = is_block(sweep->kernel, top) ? close_at_block(sweep, set, within, top, group)
+                                          : close_at_bit(sweep, set, within, top, group);
+    if (result != set && result != within)
+        sweep_store(sweep, (Key){result, within, 0},
+                    upper_level(top_of_both(sweep->kernel, result, within), group->top), group,
+                    result);
+    return sweep_store(sweep, key, top, group, result);
 }
 
 typedef struct {
@@ -121,8 +161,8 @@ static Dd run_saturate(DdKernel *kernel, const void *operands)
 {
     (void)kernel;
     const Saturation *asked = operands;
-    Sweep sweep = sweep_start(asked->events, SWEEP_SATURATE, asked->direction);
-    return fire(&sweep, asked->set, DD_TRUE, asked->within, DD_FALSE, asked->events->groups);
+    Sweep sweep = sweep_start(asked->events, SWEEP_CLOSURE, asked->direction);
+    return sweep_closure(&sweep, asked->set, asked->within, sweep.groups);
 }
 
 Dd dd_saturate(DdEvents *events, DdDirection direction, Dd set, Dd within)

@@ -2,6 +2,8 @@
  * best. The bounds are those of Drechsler, Guenther and Somenzi. */
 #include "bdd/swap.h"
 
+#include <stdlib.h>
+
 enum {
     GROWTH_DIVISOR = 5, /* a bit goes no further once the nodes exceed the best by this fraction */
     WORK_PER_NODE = 400,
@@ -73,18 +75,32 @@ static void sift_bit(Shuffle *shuffle, uint32_t bit)
     move_to(shuffle, place, best.place);
 }
 
+typedef struct {
+    size_t nodes;
+    uint32_t bit;
+} Turn;
+
 /* The bits with the most nodes go first, since the work may run out. */
+static int compare_turns(const void *left, const void *right)
+{
+    const Turn *first = left;
+    const Turn *second = right;
+    if (first->nodes != second->nodes)
+        return first->nodes > second->nodes ? -1 : 1;
+    return (first->bit > second->bit) - (first->bit < second->bit);
+}
+
 static void sift_bits(void *context)
 {
     Shuffle *shuffle = context;
     DdKernel *kernel = shuffle->kernel;
     uint64_t most_work = LEAST_WORK + (uint64_t)WORK_PER_NODE * kernel->statistics.nodes;
-    Ranked *turns = ARENA_ARRAY(kernel_scratch(kernel), Ranked, shuffle->count);
+    Turn *turns = ARENA_ARRAY(kernel_scratch(kernel), Turn, shuffle->count);
     for (uint32_t bit = 0; bit < shuffle->count; bit++)
-        turns[bit] = (Ranked){UINT32_MAX - (uint32_t)shuffle_nodes(shuffle, bit), bit};
-    sort_by_level(kernel, turns, shuffle->count);
+        turns[bit] = (Turn){shuffle_nodes(shuffle, bit), bit};
+    qsort(turns, shuffle->count, sizeof *turns, compare_turns);
     for (size_t turn = 0; turn < shuffle->count && shuffle->work < most_work; turn++)
-        sift_bit(shuffle, turns[turn].item);
+        sift_bit(shuffle, turns[turn].bit);
 }
 
 Dd kernel_sift(DdKernel *kernel, const void *operands)

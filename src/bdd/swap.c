@@ -131,7 +131,7 @@ Shuffle *shuffle_begin(DdKernel *kernel)
     shuffle->order = ARENA_ARRAY(arena, uint32_t, count);
     for (uint32_t bit = 0; bit < count; bit++)
         shuffle->order[bit] = bit;
-    shuffle->old_bit_at = arena_copy(arena, kernel->bit_at, kernel->bit_count, sizeof(DdBit));
+    shuffle->old_bits = arena_copy(arena, kernel->by_position, kernel->bit_count, sizeof(Occupant));
     shuffle->chains = ARENA_ARRAY(arena, Chain, 2 * count);
     shuffle->row_words = count / 32 + 1;
     if (count <= MOST_TABULATED_BITS)
@@ -157,11 +157,8 @@ void shuffle_end(const Shuffle *shuffle)
             for (uint32_t index = shuffle->chains[2 * bit + copy].first; index;
                  index = kernel->slots[index])
                 kernel->nodes[index].level = 2 * position + copy;
-        for (size_t old = shuffle->old_positions[bit]; old < shuffle->old_positions[bit + 1];
-             old++) {
-            kernel->bit_at[position] = shuffle->old_bit_at[old];
-            kernel->positions[shuffle->old_bit_at[old]] = position++;
-        }
+        for (size_t old = shuffle->old_positions[bit]; old < shuffle->old_positions[bit + 1]; old++)
+            place_bit(kernel, shuffle->old_bits[old].bit, position++);
     }
 }
 

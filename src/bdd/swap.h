@@ -17,7 +17,7 @@ typedef struct {
     size_t count;
     uint32_t *order;
     uint32_t *old_positions; /* and after them the number of all bits */
-    DdBit *old_bit_at;
+    const Occupant *old_bits;
     Chain *chains;          /* the nodes of each variable */
     uint64_t *interactions; /* which variables share a diagram; NULL if that was too dear to find */
     size_t row_words;

@@ -131,14 +131,12 @@ static void table_check(DdKernel *kernel)
 static __attribute__((noinline)) Dd node_after_check(DdKernel *kernel, Level level, Dd low, Dd high)
 {
     table_check(kernel);
-    return table_node(kernel, level, low, high);
+    return table_intern(kernel, level, low, high);
 }
 
-Dd table_node(DdKernel *kernel, Level level, Dd low, Dd high)
+Dd table_intern(DdKernel *kernel, Level level, Dd low, Dd high)
 {
-    Dd complement = low & 1;
-    Node wanted = {level, low ^ complement, high ^ complement, 0};
-    uint64_t hash = node_hash(level, wanted.low, wanted.high);
+    uint64_t hash = node_hash(level, low, high);
     uint32_t print = fingerprint(kernel, hash);
     size_t slot = home_slot(kernel, hash);
     for (; kernel->slots[slot]; slot = (slot + 1) & (2 * kernel->capacity - 1)) {
@@ -146,16 +144,16 @@ Dd table_node(DdKernel *kernel, Level level, Dd low, Dd high)
         if (index >= kernel->capacity)
             continue;
         const Node *node = &kernel->nodes[index];
-        if (node->low == wanted.low && node->high == wanted.high && node->level == level)
-            return index << 1 | complement;
+        if (node->low == low && node->high == high && node->level == level)
+            return index << 1;
     }
     if (UNLIKELY(kernel->statistics.nodes_made >= kernel->next_check))
         return node_after_check(kernel, level, low, high);
     uint32_t index = table_take_node(kernel);
-    kernel->nodes[index] = wanted;
+    kernel->nodes[index] = (Node){level, low, high, 0};
     kernel->slots[slot] = print | index;
     kernel->statistics.nodes_made++;
-    return index << 1 | complement;
+    return index << 1;
 }
 
 DdKernel *dd_new(Arena *arena)

@@ -15,14 +15,10 @@ Dd walker_descend(Walker *walker, Dd set, Level level);
 bool walker_is_in(Walker *walker, Dd set);
 
 /* Takes one step by an event of `group` to a state of `set`, which reads no bit above the group,
- * or returns false. Going backward, the step is one that leads from there to here. */
-bool walker_step(Walker *walker, const Group *group, DdDirection direction, Dd set);
+ * or returns false. */
+bool walker_step(Walker *walker, const Group *group, Dd set);
 
-/* Moves to a nearby state of `set`, without a step. */
-void walker_leap(Walker *walker, Dd set);
-
-/* Appends the steps, all of one direction, in the order of time, and takes `valuation` along. */
-void walker_commit(const Walker *walker, DdDirection direction, bool *valuation, Arena *arena,
-                   DdPath *path);
+/* Appends the steps, and takes `valuation` along. */
+void walker_commit(const Walker *walker, bool *valuation, Arena *arena, DdPath *path);
 
 #endif

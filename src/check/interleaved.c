@@ -114,12 +114,28 @@ static Move encode_move(Builder *builder, size_t index, size_t session)
     return (Move){{relation, writes}, enabled, index, (uint32_t)session, true};
 }
 
+static bool can_copy(const Layout *layout, const Move *first)
+{
+    return layout_can_copy(layout, first->transition.relation) &&
+           layout_can_copy(layout, first->transition.writes);
+}
+
+static Move copy_move(const Layout *layout, Move move, size_t session)
+{
+    move.transition.relation = layout_copy(layout, move.transition.relation, session);
+    move.transition.writes = layout_copy(layout, move.transition.writes, session);
+    move.enabled = layout_copy(layout, move.enabled, session);
+    move.session = (uint32_t)session;
+    return move;
+}
+
 /* Leaves room for one more. */
 static MoveList encode_moves(Arena *arena, Layout *layout)
 {
     const System *system = layout->system;
     Builder builder = {.scratch = arena_new(arena), .layout = layout};
     const bool *on_cycle = events_on_cycles(builder.scratch, system);
+    bool is_symmetric = system_is_symmetric(system);
     MoveList moves = {.capacity = 1};
     for (size_t event = 0; event < system->events.count; event++)
         moves.capacity += system->events.items[event].per_session ? system->session_count : 1;
@@ -127,8 +143,12 @@ static MoveList encode_moves(Arena *arena, Layout *layout)
     for (size_t event = 0; event < system->events.count; event++) {
         bool per_session = system->events.items[event].per_session;
         size_t last = per_session ? system->session_count : 0;
+        Move first = encode_move(&builder, event, per_session);
+        bool copies = per_session && is_symmetric && can_copy(layout, &first);
         for (size_t session = per_session; session <= last; session++) {
-            Move move = encode_move(&builder, event, session);
+            Move move = session <= 1 ? first
+                        : copies     ? copy_move(layout, first, session)
+                                     : encode_move(&builder, event, session);
             move.on_cycle = on_cycle[event];
             if (move.enabled != DD_FALSE)
                 moves.items[moves.count++] = move;
@@ -152,7 +172,7 @@ static Dd stuck_states(Arena *arena, DdKernel *kernel, MoveList moves, Dd reacha
 
 Model model_of_interleaved(Arena *arena, const System *system)
 {
-    Layout *layout = layout_new(arena, system, digit_order_by_session(arena, system));
+    Layout *layout = layout_by_session(arena, system);
     DdKernel *kernel = layout->kernel;
     DdMark mark = dd_mark(kernel);
     MoveList list = encode_moves(arena, layout);

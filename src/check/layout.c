@@ -79,7 +79,52 @@ DigitOrder digit_order_by_session(Arena *arena, const System *system)
     return order;
 }
 
-Layout *layout_new(Arena *arena, const System *system, DigitOrder order)
+static unsigned widest_data(const System *system, bool per_session)
+{
+    unsigned widest = 0;
+    for (size_t i = 0; i < system->variables.count; i++) {
+        const Variable *variable = &system->variables.items[i];
+        unsigned width = field_width(system, system_slot(system, i, 1));
+        if (variable->role == ROLE_DATA && variable->per_session == per_session && width > widest)
+            widest = width;
+    }
+    return widest;
+}
+
+/* A block's node has a piece for each value that matters to the bits below it, and operations take
+ * the square of their number. So a session must not be able to pass on a wide value. */
+static bool suits_blocks(const System *system)
+{
+    enum { WIDEST_PASSED_ON = 6, WIDEST_COMPARED = 10 };
+    if (system->session_count < 2 || system->components.count > 0)
+        return false;
+    unsigned own = widest_data(system, true);
+    return own <= WIDEST_PASSED_ON ||
+           (own <= WIDEST_COMPARED && widest_data(system, false) <= WIDEST_PASSED_ON);
+}
+
+static size_t session_width(const System *system)
+{
+    size_t width = field_width(system, field_of_marks(system, 1));
+    for (size_t i = 0; i < system->variables.count; i++)
+        if (system->variables.items[i].per_session)
+            width += field_width(system, system_slot(system, i, 1));
+    return width;
+}
+
+size_t layout_depth(const System *system)
+{
+    enum { SPARE_BITS_PER_SESSION = 8, DEPTH_OF_BLOCK = 2 };
+    size_t bits = 0;
+    for (size_t field = 0; field < field_count(system); field++)
+        bits += field_width(system, field);
+    if (!suits_blocks(system))
+        return bits + SPARE_BITS_PER_SESSION * system->session_count;
+    return bits - (system->session_count - 1) * session_width(system) +
+           DEPTH_OF_BLOCK * system->session_count;
+}
+
+static Layout *lay_out(Arena *arena, const System *system, DigitOrder order, bool in_blocks)
 {
     size_t fields = field_count(system);
     Layout *layout = ARENA_NEW(arena, Layout);
@@ -93,10 +138,42 @@ Layout *layout_new(Arena *arena, const System *system, DigitOrder order)
     layout->bits = ARENA_ARRAY(arena, DdBit, order.count);
     for (size_t bit = 0; bit < order.count; bit++)
         layout->bits[layout->first[order.items[bit].field] + order.items[bit].weight] = (DdBit)bit;
-    dd_add_bits(layout->kernel, order.count, NULL);
+    layout->in_blocks = in_blocks;
+    if (in_blocks)
+        dd_add_blocks(layout->kernel, system->session_count, session_width(system));
+    dd_add_bits(layout->kernel, order.count - dd_bit_count(layout->kernel), NULL);
     size_t slot_bits = layout->first[system_slot_count(system)];
     layout->state_bits = dd_keep(layout->roots, dd_cube(layout->kernel, layout->bits, slot_bits));
     return layout;
+}
+
+Layout *layout_new(Arena *arena, const System *system, DigitOrder order)
+{
+    return lay_out(arena, system, order, false);
+}
+
+Layout *layout_by_session(Arena *arena, const System *system)
+{
+    return lay_out(arena, system, digit_order_by_session(arena, system), suits_blocks(system));
+}
+
+/* Blocks, and the bits of a spare row, are numbered from the top, where the last session is. */
+static size_t row_of(const Layout *layout, size_t session)
+{
+    return layout->system->session_count - session;
+}
+
+bool layout_can_copy(const Layout *layout, Dd f)
+{
+    if (!layout->in_blocks)
+        return false;
+    DdBit top = dd_top_bit(layout->kernel, f);
+    return top == DD_NO_BIT || layout_session_of(layout, top) <= 1;
+}
+
+Dd layout_copy(const Layout *layout, Dd f, size_t session)
+{
+    return dd_copy_to_block(layout->kernel, f, row_of(layout, session));
 }
 
 unsigned layout_width(const Layout *layout, size_t field)
@@ -189,23 +266,31 @@ Dd layout_one_mark(Layout *layout, MarkKind kind)
 }
 
 /* The list of homes is filled first, so that a stop leaves it no shorter than the kernel's. */
-static DdBit add_spares(Layout *layout, size_t count, const DdBit *anchors)
+static void note_homes(Layout *layout, size_t highest, size_t count)
 {
     layout->spare_homes.count = dd_bit_count(layout->kernel) - layout->digits.count;
     for (size_t i = 0; i < count; i++)
-        LIST_PUSH(layout->arena, &layout->spare_homes, anchors ? (uint32_t)i + 1 : 0);
-    return dd_add_bits(layout->kernel, count, anchors);
+        LIST_PUSH(layout->arena, &layout->spare_homes, (uint32_t)(highest - i));
+}
+
+static DdBit add_bottom_spare(Layout *layout)
+{
+    note_homes(layout, 0, 1);
+    return dd_add_bits(layout->kernel, 1, NULL);
 }
 
 static DdBit add_spare_row(Layout *layout)
 {
     size_t sessions = layout->system->session_count;
+    note_homes(layout, sessions, sessions);
+    if (layout->in_blocks)
+        return dd_widen_blocks(layout->kernel);
     Arena *scratch = arena_new(layout->arena);
     DdBit *anchors = ARENA_ARRAY(scratch, DdBit, sessions);
     for (DdBit bit = 0; bit < layout->digits.count; bit++)
         if (layout_session_of(layout, bit) != 0)
-            anchors[layout_session_of(layout, bit) - 1] = bit;
-    DdBit first = add_spares(layout, sessions, anchors);
+            anchors[row_of(layout, layout_session_of(layout, bit))] = bit;
+    DdBit first = dd_add_bits(layout->kernel, sessions, anchors);
     arena_free(scratch);
     return first;
 }
@@ -218,9 +303,9 @@ DdBit layout_borrow(Layout *layout, size_t session)
     if (layout->borrowed[session] == 0)
         LIST_PUSH(layout->arena, &layout->borrowers, session);
     if (layout->borrowed[session] == pool->count)
-        LIST_PUSH(layout->arena, pool,
-                  session ? add_spare_row(layout) : add_spares(layout, 1, NULL));
-    return pool->items[layout->borrowed[session]++] + (DdBit)(session ? session - 1 : 0);
+        LIST_PUSH(layout->arena, pool, session ? add_spare_row(layout) : add_bottom_spare(layout));
+    return pool->items[layout->borrowed[session]++] +
+           (DdBit)(session ? row_of(layout, session) : 0);
 }
 
 void layout_return_spares(Layout *layout)

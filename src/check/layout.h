@@ -37,6 +37,7 @@ typedef struct {
     Arena *arena;
     const System *system;
     DdKernel *kernel;
+    bool in_blocks;    /* each session is one of the kernel's blocks */
     DdRoots *roots;    /* live as long as the layout */
     DigitOrder digits; /* by bit; spare bits come after these */
     size_t *first;     /* by field: where its bits start in `bits`; one more entry ends the last */
@@ -55,6 +56,16 @@ typedef struct {
 
 /* Makes a kernel with every digit of every field in `order`, top first. */
 Layout *layout_new(Arena *arena, const System *system, DigitOrder order);
+
+/* The same in the order by session, with a block for each where that suits the system. */
+Layout *layout_by_session(Arena *arena, const System *system);
+/* The number of bits for which dd_stack_bytes gives enough for any layout of the system. */
+size_t layout_depth(const System *system);
+
+/* Whether there are blocks, and `f` reads no session but the first. */
+bool layout_can_copy(const Layout *layout, Dd f);
+/* What such a diagram says of the first session, said of another. */
+Dd layout_copy(const Layout *layout, Dd f, size_t session);
 
 unsigned layout_width(const Layout *layout, size_t field);
 DdBit layout_bit(const Layout *layout, size_t field, unsigned weight);

@@ -23,13 +23,11 @@ typedef struct {
         assert_truth((trial)->kernel, result, &expected);                                          \
     } while (0)
 
-static void run_trials(void **state, uint64_t variables, void (*check)(Trial *))
+static void run_trials_on(DdKernel *kernel, Arena *arena, uint64_t variables,
+                          void (*check)(Trial *))
 {
-    Fixture *fixture = *state;
-    Trial trial = {.arena = fixture->arena, .kernel = dd_new(fixture->arena), .seed = 1};
-    DdKernel *kernel = trial.kernel;
-    dd_add_bits(kernel, TRUTH_BITS, NULL);
-    for (size_t round = environment_number("TROTH_DD_ROUNDS", 400); round > 0; round--) {
+    Trial trial = {.arena = arena, .kernel = kernel, .seed = 1};
+    for (size_t round = environment_number("TROTH_DD_ROUNDS", 150); round > 0; round--) {
         DdMark mark = dd_mark(kernel);
         trial.f = random_diagram(kernel, &trial.seed, variables, random_below(&trial.seed, 5));
         trial.g = random_diagram(kernel, &trial.seed, variables, random_below(&trial.seed, 5));
@@ -42,6 +40,14 @@ static void run_trials(void **state, uint64_t variables, void (*check)(Trial *))
         assert_sound_table(kernel);
         dd_release(kernel, mark, NULL, 0);
     }
+}
+
+static void run_trials(void **state, uint64_t variables, void (*check)(Trial *))
+{
+    const Shape shapes[] = {{0}, {2, 2, 0}, {3, 1, 0}, {1, 1, 1}, {2, 1, 1}};
+    Arena *arena = ((Fixture *)*state)->arena;
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        run_trials_on(kernel_of_shape(arena, TRUTH_BITS, shapes[i]), arena, variables, check);
 }
 
 static size_t rows_that_hold(const Truth *truth)
@@ -167,8 +173,9 @@ static void check_count_and_support(Trial *trial)
     DdBitList support = dd_support(kernel, trial->arena, trial->f);
     size_t found = 0;
     for (size_t i = 0; i < support.count; i++) {
+        assert_false(found >> support.items[i] & 1);
         found |= (size_t)1 << support.items[i];
-        assert_true(i == 0 || dd_bit_position(kernel, support.items[i - 1]) <
+        assert_true(i == 0 || dd_bit_position(kernel, support.items[i - 1]) <=
                                   dd_bit_position(kernel, support.items[i]));
     }
     for (size_t bit = 0; bit < TRUTH_BITS; bit++)

@@ -1,11 +1,9 @@
 /* Images, saturation and paths against a search of every state of small random systems. */
 #include "bdd/events.h"
-#include "bdd/kernel.h"
+
 #include "bdd/truth.h"
 
-#include <string.h>
-
-enum { BITS = 6, STATES = 1 << BITS, MOST_EVENTS = 9, UNREACHED = STATES };
+enum { BITS = 6, STATES = 1 << BITS, MOST_EVENTS = 9 };
 
 /* A bit for each state. */
 typedef uint64_t States;
@@ -125,17 +123,15 @@ static void ask_about_random_sets(Trial *trial, void (*check)(Trial *))
     }
 }
 
-static void run_trials(void **state, void (*check)(Trial *))
+static void run_trials_on(DdKernel *kernel, Arena *arena, void (*check)(Trial *))
 {
-    Fixture *fixture = *state;
-    Trial trial = {.kernel = dd_new(fixture->arena), .seed = 2};
-    dd_add_bits(trial.kernel, BITS, NULL);
-    for (size_t round = environment_number("TROTH_DD_ROUNDS", 400); round > 0; round--) {
+    Trial trial = {.kernel = kernel, .seed = 2};
+    for (size_t round = environment_number("TROTH_DD_ROUNDS", 200); round > 0; round--) {
         DdMark mark = dd_mark(trial.kernel);
         size_t count = random_below(&trial.seed, MOST_EVENTS + 1);
         for (trial.count = 0; trial.count < count;)
             add_random_event(&trial);
-        trial.arena = arena_new(fixture->arena);
+        trial.arena = arena_new(arena);
         trial.events = dd_events_new(trial.kernel, trial.arena, trial.given, count);
         dd_release(trial.kernel, mark, NULL, 0);
         ask_about_random_sets(&trial, check);
@@ -143,6 +139,14 @@ static void run_trials(void **state, void (*check)(Trial *))
         dd_release(trial.kernel, mark, NULL, 0);
         arena_free(trial.arena);
     }
+}
+
+static void run_trials(void **state, void (*check)(Trial *))
+{
+    const Shape shapes[] = {{0}, {2, 2, 0}, {2, 3, 0}, {4, 1, 0}, {1, 4, 0}, {3, 1, 1}};
+    Arena *arena = ((Fixture *)*state)->arena;
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        run_trials_on(kernel_of_shape(arena, BITS, shapes[i]), arena, check);
 }
 
 static void check_images(Trial *trial)
@@ -191,7 +195,7 @@ static size_t replay(const Trial *trial, size_t state, const DdPath *path)
     return state;
 }
 
-static void check_path(Trial *trial, bool shortest)
+static void check_path(Trial *trial)
 {
     size_t start = random_below(&trial->seed, STATES);
     if (!value_in_row(trial->kernel, trial->within, as_current(start)))
@@ -200,24 +204,19 @@ static void check_path(Trial *trial, bool shortest)
     for (size_t bit = 0; bit < BITS; bit++)
         valuation[bit] = start >> bit & 1;
     DdPath path = {0};
-    bool found = shortest
-                     ? dd_shortest_path(trial->events, cube_of(trial->kernel, STATES - 1),
-                                        trial->set, trial->within, valuation, trial->arena, &path)
-                     : dd_short_path(trial->events, trial->set, trial->within, valuation,
-                                     trial->arena, &path);
+    bool found =
+        dd_short_path(trial->events, trial->set, trial->within, valuation, trial->arena, &path);
     assert_int_equal(found, naive_closure(trial, DD_BACKWARD, STATES) >> start & 1);
     size_t end = replay(trial, start, &path);
     for (size_t bit = 0; bit < BITS; bit++)
         assert_int_equal(valuation[bit], end >> bit & 1);
     assert_true(found ? dd_holds(trial->kernel, trial->set, valuation) : path.count == 0);
-    if (shortest && path.count > 0)
-        assert_false(naive_closure(trial, DD_BACKWARD, path.count - 1) >> start & 1);
 }
 
 static void check_paths(Trial *trial)
 {
     for (size_t i = 0; i < 6; i++)
-        check_path(trial, i % 2);
+        check_path(trial);
 }
 
 static void paths_are_real_and_found_whenever_they_exist(void **state)

@@ -1,6 +1,6 @@
 #include "bdd/truth.h"
 
-#include "bdd/kernel.h"
+#include "bdd/blocks.h"
 
 enum { MOST_ADDED_BITS = 24 };
 
@@ -27,14 +27,43 @@ Dd random_diagram(DdKernel *kernel, uint64_t *seed, uint64_t variables, size_t d
     return dd_release_but(kernel, mark, result);
 }
 
-bool value_in_row(const DdKernel *kernel, Dd f, uint64_t row)
+DdKernel *kernel_of_shape(Arena *arena, size_t bits, Shape shape)
+{
+    DdKernel *kernel = dd_new(arena);
+    if (shape.blocks > 0)
+        dd_add_blocks(kernel, shape.blocks, shape.width);
+    while (dd_bit_count(kernel) + shape.blocks <= bits && shape.widenings-- > 0)
+        dd_widen_blocks(kernel);
+    dd_add_bits(kernel, bits - dd_bit_count(kernel), NULL);
+    return kernel;
+}
+
+static bool value_in_block(const DdKernel *kernel, Dd f, Level block, uint64_t row)
 {
     while (f > DD_TRUE) {
         Node node = kernel->nodes[f / 2];
-        size_t variable = 2 * kernel->bit_at[node.level / 2] + node.level % 2;
-        f = (row >> variable & 1 ? node.high : node.low) ^ (f % 2);
+        if (is_block(kernel, node.level)) {
+            Piece piece;
+            size_t holding = 0;
+            for (PieceReader reader = piece_reader(kernel, f);
+                 read_piece(kernel, &reader, &piece);) {
+                if (value_in_block(kernel, piece.label, node.level, row)) {
+                    f = piece.children[0];
+                    holding++;
+                }
+            }
+            assert_int_equal(holding, 1);
+        } else {
+            size_t variable = 2 * bit_at_level(kernel, node.level, block) + node.level % 2;
+            f = (row >> variable & 1 ? node.high : node.low) ^ (f % 2);
+        }
     }
     return f == DD_TRUE;
+}
+
+bool value_in_row(const DdKernel *kernel, Dd f, uint64_t row)
+{
+    return value_in_block(kernel, f, 0, row);
 }
 
 Truth truth_of(const DdKernel *kernel, Dd f)
@@ -59,6 +88,8 @@ void disturb(DdKernel *kernel, uint64_t *seed)
         dd_collect(kernel);
     else if (choice == 1)
         dd_sift(kernel);
+    else if (choice == 2 && dd_bit_count(kernel) < MOST_ADDED_BITS && kernel->block_count > 0)
+        dd_widen_blocks(kernel);
     else if (choice == 2 && dd_bit_count(kernel) < MOST_ADDED_BITS)
         dd_add_bits(kernel, 1, &anchor);
     else if (choice < 6)
@@ -74,17 +105,22 @@ void assert_sound_table(DdKernel *kernel)
         if (node.level == FREE_LEVEL)
             continue;
         count++;
-        assert_true(node.low % 2 == 0);
+
         assert_true(level_of(kernel, node.low) != FREE_LEVEL);
         assert_true(level_of(kernel, node.high) != FREE_LEVEL);
+        assert_int_equal(table_intern(kernel, node.level, node.low, node.high), f);
+        if (node.level >= LAST_CELL_LEVEL)
+            continue;
+        assert_true(node.low % 2 == 0);
         assert_true(node.level < level_of(kernel, node.low));
         assert_true(node.level < level_of(kernel, node.high));
-        assert_int_equal(table_node(kernel, node.level, node.low, node.high), f);
     }
     assert_int_equal(count, dd_statistics(kernel).nodes);
     for (uint32_t index = kernel->free_list; index; index = kernel->nodes[index].link)
         count++;
     assert_int_equal(count + 1, kernel->fresh);
     for (DdBit bit = 0; bit < dd_bit_count(kernel); bit++)
-        assert_int_equal(kernel->bit_at[dd_bit_position(kernel, bit)], bit);
+        assert_int_equal(
+            bit_at_level(kernel, 2 * kernel->by_bit[bit].column, 2 * kernel->by_bit[bit].position),
+            bit);
 }

@@ -12,6 +12,15 @@ typedef struct {
     bool rows[TRUTH_ROWS];
 } Truth;
 
+/* How the first bits of a kernel are put in blocks. */
+typedef struct {
+    size_t blocks;
+    size_t width;
+    size_t widenings;
+} Shape;
+
+DdKernel *kernel_of_shape(Arena *arena, size_t bits, Shape shape);
+
 Dd variable_diagram(DdKernel *kernel, size_t variable);
 /* A random formula over the variables whose bits are set in `variables`. */
 Dd random_diagram(DdKernel *kernel, uint64_t *seed, uint64_t variables, size_t depth);
