@@ -4,6 +4,8 @@
 #include "logic/print.h"
 #include "system/interpreter.h"
 
+#include <string.h>
+
 enum { SMALL_COMMUNITY = 4 };
 
 static bool has_community(Setting setting)
@@ -199,6 +201,15 @@ const char *story_ending_name(Ending ending)
     return names[ending];
 }
 
+static const char *quote_formula(Arena *arena, const char *formula)
+{
+    enum { LONGEST_QUOTATION = 200 };
+    if (strnlen(formula, LONGEST_QUOTATION + 1) <= LONGEST_QUOTATION)
+        return string_format(arena, "`%s`", formula);
+    return string_format(arena, "`%.*s...`", (int)utf8_valid_prefix(formula, LONGEST_QUOTATION),
+                         formula);
+}
+
 static const char *remark_text(Arena *arena, const StoryRemark *told)
 {
     const Remark *remark = told->remark;
@@ -206,10 +217,10 @@ static const char *remark_text(Arena *arena, const StoryRemark *told)
     const char *where = uses & USES_OPEN_FUTURE ? "of the rest of the run"
                         : uses & USES_OPEN_STEP ? "of the next step"
                                                 : "here";
-    const char *value = string_format(arena, "%s is %s %s",
-                                      told->formula ? string_format(arena, "`%s`", told->formula)
-                                                    : "a part of the formula",
-                                      remark->holds ? "true" : "false", where);
+    const char *value =
+        string_format(arena, "%s is %s %s",
+                      told->formula ? quote_formula(arena, told->formula) : "a part of the formula",
+                      remark->holds ? "true" : "false", where);
     switch (remark->kind) {
     case REMARK_BRANCH:
         return string_format(arena, "%s, as the run could go on like this", value);

@@ -10,6 +10,8 @@ enum {
     STEPS_AT_EACH_END = 12,
     STEPS_AROUND_A_LANDMARK = 3,
     WIDEST_ALIGNED_CELL = 36,
+    MOST_VALUES_AT_ONE_POINT = 8,
+    DEEPEST_INDENT = 44,
     NUMBER_WIDTH = 5,
 };
 
@@ -181,7 +183,21 @@ static void add_remark(Page *page, Columns columns, const StoryRemark *told)
     add_aside(page, columns, INK_YELLOW, "=>",
               string_format(page->arena, "%s%s", told->text, told->branch ? ":" : ""));
     if (told->branch)
-        add_run(page, told->branch, columns.actor, told->remark->kind == REMARK_LOOK_ALIKE);
+        add_run(page, told->branch, columns.actor < DEEPEST_INDENT ? columns.actor : DEEPEST_INDENT,
+                told->remark->kind == REMARK_LOOK_ALIKE);
+}
+
+/* Of many values at one point the last say most, being the innermost. Returns the next remark. */
+static size_t add_remarks(Page *page, Columns columns, const Story *story, size_t first, size_t at)
+{
+    size_t end = first;
+    while (end < story->remarks.count && story->remarks.items[end].remark->at <= at)
+        end++;
+    for (size_t i = first; i < end; i++)
+        if (page->style.is_unabridged || story->remarks.items[i].branch ||
+            end - i <= MOST_VALUES_AT_ONE_POINT)
+            add_remark(page, columns, &story->remarks.items[i]);
+    return end;
 }
 
 static const char *ending_text(Arena *arena, const Story *story)
@@ -221,8 +237,7 @@ static void add_run(Page *page, const Story *story, size_t indent, bool with_sta
             add_aside(page, columns, INK_FAINT, "...",
                       string_format(arena, "%s left out", counted(arena, skipped, "step")));
         skipped = 0;
-        while (remarks < story->remarks.count && story->remarks.items[remarks].remark->at <= i)
-            add_remark(page, columns, &story->remarks.items[remarks++]);
+        remarks = add_remarks(page, columns, story, remarks, i);
         if (i == story->pump_start || (i == story->trace->loop && story->ending == ENDING_LOOP))
             add_aside(page, columns, INK_BOLD, "--", "the loop starts here");
         if (i < count && !story->steps.items[i].is_stay)
