@@ -66,36 +66,37 @@ static const Expr *with_operand(Arena *arena, const Expr *parent, size_t index, 
     return expr_rebuild(arena, parent, operands);
 }
 
-/* Whether the parent is sure to be false when this operand is, if every state has a future. */
-static bool passes_falsehood_up(const Occurrence *occurrence)
+/* Whether an operator has this value whenever one operand has it everywhere. */
+static bool passes_on(const System *system, ExprKind kind, bool value)
 {
-    switch (occurrence->parent->expr->kind) {
+    switch (kind) {
     case EXPR_AND:
+        return !value;
+    case EXPR_OR:
+        return value;
     case EXPR_FORALL:
     case EXPR_EXISTS:
+        return true;
     case EXPR_NEXT:
     case EXPR_EVENTUALLY:
     case EXPR_ALWAYS:
     case EXPR_ALL_PATHS:
     case EXPR_SOME_PATH:
-        return true;
+        return system->dead_ends_repeat;
     default:
         return false;
     }
 }
 
+/* At its worst it makes the whole formula false, which takes no search to see. */
 static bool plainly_matters(const Search *search, const Occurrence *occurrence)
 {
-    bool is_false = occurrence->polarity == POSITIVE;
+    bool value = occurrence->polarity == NEGATIVE;
     for (; occurrence->parent; occurrence = occurrence->parent) {
         ExprKind kind = occurrence->parent->expr->kind;
         if (kind == EXPR_NOT)
-            is_false = !is_false;
-        else if (kind == EXPR_OR
-                     ? is_false
-                     : !passes_falsehood_up(occurrence) || (kind == EXPR_AND && !is_false))
-            return false;
-        else if (kind > EXPR_STEP && !search->analysis->outcome->system->dead_ends_repeat)
+            value = !value;
+        else if (!passes_on(search->analysis->outcome->system, kind, value))
             return false;
     }
     return true;

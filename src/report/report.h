@@ -66,11 +66,11 @@ const char *report_junit(Arena *arena, const Report *report);
 
 /* The parts of report_text. */
 const char *heading_text(Arena *arena, TextStyle style, const Chapter *chapter);
-const char *verdict_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t result);
+const char *verdict_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index);
 const char *details_text(Arena *arena, TextStyle style, const Chapter *chapter);
 const char *summary_text(Arena *arena, TextStyle style, const Report *report);
 /* The part of details_text that is about one result. */
-const char *result_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t result);
+const char *result_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index);
 
 const char *diagnostic_text(Arena *arena, TextStyle style, const Diagnostic *diagnostic);
 const char *readings_text(Arena *arena, const Model *model);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Vacuity, the part that fairness plays, and the evidence for a verdict.
+# shellcheck disable=SC2016 # The backquotes are part of the messages.
 # shellcheck source=tests/cli/harness.sh
 source tests/cli/harness.sh
 
