@@ -43,9 +43,12 @@ static void connect_flow(const Instance *instance, size_t source, Flow flow, Bra
     label_append(model->arena, &edge->label, name,
                  element_value(flow.element, "name").place.position);
     NodeKind kind = instance_node(instance, source)->kind;
-    if (branch != BRANCH_DEFAULT && (kind == NODE_DIAMOND || kind == NODE_INCLUSIVE))
-        label_append_guard(model->arena, &edge->label,
-                           bpmn_condition(model->tree->arena, flow.element, "conditionExpression"));
+    Value condition = bpmn_condition(model->tree->arena, flow.element, "conditionExpression");
+    if (branch != BRANCH_DEFAULT && (kind == NODE_DIAMOND || kind == NODE_INCLUSIVE)) {
+        if (string_equal(name, condition.text))
+            edge->label.count = 0;
+        label_append_guard(model->arena, &edge->label, condition);
+    }
     if (instance_node(instance, target)->box.width > 0)
         read_route(model, flow.element, edge);
 }

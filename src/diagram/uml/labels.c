@@ -38,7 +38,8 @@ void uml_label_edge(Arena *arena, Edge *edge, const UmlEdge *drawn, bool is_bran
         label_append_value(arena, &edge->label, drawn->guard);
     else
         edge->is_never_taken = is_false;
-    bool names_data = drawn->kind == UML_OBJECT_FLOW && !is_branch;
+    bool names_data =
+        (drawn->kind == UML_OBJECT_FLOW || drawn->kind == UML_DECISION_INPUT) && !is_branch;
     if (edge->label.count == 0 && !names_data && !is_identifier(drawn->name.text))
         label_append(arena, &edge->label, one_line(arena, drawn->name.text),
                      drawn->name.place.position);
