@@ -29,6 +29,10 @@ finds() {
           == (\"$*\" | split(\" \") | sort)"
 }
 
+finds_nothing() {
+    finds ''
+}
+
 # proves FILE FORMULA...
 proves() {
     local file=$1 formula arguments=()

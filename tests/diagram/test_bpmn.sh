@@ -31,14 +31,14 @@ json '.models[0].actions == 4 and .warnings == []'
 bpmn "$(pools)" "$(shape process P "$(shape startEvent s)" "$(shapes task A B)" \
     "$(event endEvent stop terminate)" "$(flows s,A,stop s,B,stop)")" \
     "$(shape process Q "$(shape task C)")"
-finds
+finds_nothing
 proves m.bpmn 'AF C' 'EF (A and X B)' 'not AF B' 'AG (stop -> G not (A or B))'
 
 # An inclusive join waits for just the branches that were taken.
 bpmn "$(shape process P "$ends" "$(shapes task A B C D)" \
     "$(shape "inclusiveGateway default='split-C'" split)$(shape inclusiveGateway join)" \
     "$(when split A early)$(when split B late)" "$(flows s,split,C,join,D,e A,join B,join)")"
-finds
+finds_nothing
 proves m.bpmn 'E (F A and F B)' 'E (F A and G not B)' 'A (F C <-> G not (A or B))'
 
 # Conditions are tested in order, the default comes last, and declarations come from an annotation.
@@ -49,7 +49,7 @@ proves m.bpmn 'AG (A -> n = 2)' 'AG (B -> n = 1)' 'AG (C -> n = 0)'
 
 # A conditional flow out of a task may be skipped; a plain one beside it may not.
 bpmn "$(shape process P "$(shapes task A B C)" "$(flows A,B)" "$(when A C needed)")"
-finds
+finds_nothing
 proves m.bpmn 'AF B' 'EF C' 'EG not C'
 
 # Two pools that each wait for the other.
@@ -64,14 +64,14 @@ says out 'Server waits at "Cash" for message "payment" from Client'
 bpmn "$(pools "$(message order Ask begin)" "$(message rate Bank Serve)")" \
     "$(shape process P "$ends" "$(shape exclusiveGateway x)$(shape task Ask)" "$(flows s,x,Ask,e x,e)")" \
     "$(shape process Q "$(event startEvent begin message)$(shape task Serve)" "$(flows begin,Serve)")"
-finds
+finds_nothing
 proves m.bpmn 'A (F Ask <-> F Serve)' 'AF final' 'EG not Serve'
 
 # A task with a flow each way asks and then waits, unless it answers an earlier request.
 bpmn "$(pools "$(message request Call Serve)" "$(message reply Serve Call)")" \
     "$(shape process P "$(shapes task Call Use)" "$(flows Call,Use)")" \
     "$(shape process Q "$(shape receiveTask Serve)")"
-finds
+finds_nothing
 proves m.bpmn 'AG (Use -> F- Serve)' 'AG (Serve -> F- Call)'
 bpmn "$(pools "$(message request Ask Serve)" "$(message reply Serve Use)")" \
     "$(shape process P "$(shapes task Ask Use)" "$(flows Ask,Use)")" \
@@ -86,7 +86,7 @@ answer() {
         "$(shape process Q "$(shape exclusiveGateway x)$(shapes sendTask Yes No)" "$(flows x,Yes x,No)")"
 }
 answer eventBasedGateway
-finds
+finds_nothing
 answer exclusiveGateway
 finds no-deadlock can-finish
 
@@ -98,7 +98,7 @@ bpmn "<error id='lost' errorCode='1'/><error id='late' errorCode='2'/>" \
         "$(event "boundaryEvent attachedToRef='Sub'" other error "errorRef='late'")" \
         "$(event "boundaryEvent attachedToRef='Sub'" caught error "errorRef='lost'")" \
         "$(flows s,Sub,After caught,Refund)")"
-finds
+finds_nothing
 proves m.bpmn 'A (F oops <-> F Refund)' 'AG (oops -> G not (Side or After))' \
     'AG (After -> F- Side and F- Good)'
 
@@ -108,7 +108,7 @@ bpmn "$(shape process P "$(shape startEvent s)$(shapes task After Help)" \
         "$(flows up,Rest)")" \
     "$(event "boundaryEvent attachedToRef='Sub' cancelActivity='false'" heard escalation)" \
     "$(flows s,Sub,After heard,Help)")"
-finds
+finds_nothing
 proves m.bpmn 'AF Help' 'AF Rest' 'AF After'
 
 # A timer interrupts, or fires once beside its task; a cycle fires without limit.
@@ -119,7 +119,7 @@ timer() {
 timer true timeDuration
 proves m.bpmn 'A (F Work <-> G not Remind)' 'EF Remind'
 timer false timeDuration
-finds
+finds_nothing
 proves m.bpmn 'AF Work' 'EF Remind' 'AG (Remind -> X G not Remind)'
 timer false timeCycle
 json 'result("bounded").verdict == "fails"'
@@ -128,7 +128,7 @@ json 'result("bounded").verdict == "fails"'
 bpmn "$(shape process P "$ends$(shapes task A B)" "$(flows s,A,B,e)" \
     "$(shape "subProcess triggeredByEvent='true'" Handler "$(event startEvent cancel message)" \
         "$(shapes task Undo Tell)" "$(flows cancel,Undo,Tell)")")"
-finds
+finds_nothing
 proves m.bpmn 'EF (A and X cancel)' 'AG (cancel -> X G not (B or cancel))' 'AG (B -> G not cancel)'
 
 # A signal reaches only those who wait for it.
@@ -144,7 +144,7 @@ bpmn "$(shape process P "$ends" "$(shapes "callActivity calledElement='Q'" first
     "$(event intermediateThrowEvent from link "name='L'")" \
     "$(event intermediateCatchEvent to link "name='L'")" "$(flows s,first,from to,second,e)")" \
     "$(shape process Q "$(shape task Step)")"
-finds
+finds_nothing
 json '.models[0].actions == 1'
 proves m.bpmn 'Step and X Step and X X final'
 
@@ -152,7 +152,7 @@ proves m.bpmn 'Step and X Step and X X final'
 bpmn "$(shape process P "$(declare_ 'var n : 0..3 = 0')" "<task id='t' name='Count&#10;n := n + 1'>" \
     "<standardLoopCharacteristics><loopCondition>n &lt; 3</loopCondition>" \
     "</standardLoopCharacteristics></task>")"
-finds
+finds_nothing
 proves m.bpmn 'AF (final and n = 3)'
 
 # Lanes are agents, and a pool is the agent of what lies in no lane.

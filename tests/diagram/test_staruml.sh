@@ -28,7 +28,7 @@ unseen Action Deleted
 unseen ControlFlow back "$(ends_of A A)"
 edge s A
 save
-finds
+finds_nothing
 json '.models[0].actions == 1 and .warnings == []'
 
 # A shape belongs to the swimlane that it lies in.
@@ -38,6 +38,14 @@ drawn Action Ship '' 150
 save
 check m.mdj -p 'E F Ship'
 json '.models[0].results[-1].trace.steps[0].agent == "Seller"'
+
+# And to the structured node that it lies in.
+drawn StructuredActivityNode Both '' 100 100
+drawn Action Inside '' 150
+drawn Action After
+edge Both After
+save
+proves m.mdj 'Inside and X After'
 
 # Guards, connectors, and declarations from a note.
 drawn DecisionNode d
@@ -59,7 +67,7 @@ drawn Action Before
 drawn Action After
 each_arrow edge Before,Go "Go',After"
 save
-finds
+finds_nothing
 proves m.mdj 'AG (After -> F- Before)'
 
 # An interrupting edge empties the region that its source lies in.
@@ -71,5 +79,5 @@ drawn Action Undo
 edge s Work
 drawn ActivityInterrupt zigzag "$(ends_of Cancel Undo)"
 save
-finds
+finds_nothing
 proves m.mdj 'A (F Work <-> G not Undo)'

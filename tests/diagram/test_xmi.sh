@@ -44,7 +44,7 @@ proves m.xmi 'AG (A -> n = 1)' 'AG (B -> n = 0)'
 # A Boolean with no value is false: an answer out of a decision, and a closed edge elsewhere.
 xmi "$(activity Main "$ends$(node DecisionNode d)$(actions A B)" "$(flows s,d A,e B,e)" \
     "$(edge d A "$(guard LiteralBoolean "value='true'")")$(edge d B "$(guard LiteralBoolean)")")"
-finds
+finds_nothing
 xmi "$(activity Main "$ends$(actions A B)" "$(flows s,A B,e)" "$(edge A B "$(guard LiteralBoolean)")")"
 proves m.xmi 'AG not B'
 
@@ -53,7 +53,7 @@ xmi "$(activity Main "$ends" "$(node OpaqueAction A "<outputValue xmi:id='a'/>")
     "$(node ValueSpecificationAction V "<result xmi:id='v'/>")" \
     "$(node OpaqueAction B "<inputValue xmi:id='x'/><inputValue xmi:id='y'/>")" \
     "$(flows s,A B,e)$(data a,x v,y)")"
-finds
+finds_nothing
 json '.warnings == []'
 proves m.xmi 'AG (B -> F- A and F- V)'
 
@@ -61,12 +61,17 @@ proves m.xmi 'AG (B -> F- A and F- V)'
 xmi "$(activity Main "$(node InitialNode s)$(node DecisionNode d)$(actions Skip)" \
     "$(node OpaqueAction Get "<outputValue xmi:id='o'/>")" \
     "$(node OpaqueAction Use "<inputValue xmi:id='i'/>")" "$(flows s,Get,d,Use d,Skip)$(data o,i)")"
-finds
+finds_nothing
 
 # A data store can be read again and again.
 xmi "$(activity Main "$ends$(node DataStoreNode Prices)$(node DecisionNode d)$(node MergeNode m)" \
     "$(actions Quote)" "$(flows s,m,Quote,d,m d,e)$(data Prices,Quote)")"
-finds
+finds_nothing
+
+# Two actions compete for a resource that both put back.
+xmi "$(activity Main "$(nodes InitialNode s)$(node CentralBufferNode Key)$(actions A B)" \
+    "$(flows s,Key)$(data Key,A,Key,B,Key)")"
+finds_nothing
 
 # A call is inlined in its caller's lane, and the callee's final node ends only the call.
 xmi "$(activity Main "$ends$(node "CallBehaviorAction behavior='Sub'" Call)$(actions After)" \
@@ -82,8 +87,14 @@ says out 'recursive call'
 # A structured node ends when all of its nodes have.
 xmi "$(activity Main "$ends$(node StructuredActivityNode Both "$(actions A B)")$(actions C)" \
     "$(flows s,Both,C,e)")"
-finds
+finds_nothing
 proves m.xmi 'AG (C -> F- A and F- B)' 'E A' 'E B'
+
+# An expansion region repeats, and a handler stands in for the node that it protects.
+xmi "$(activity Main "$ends$(node ExpansionRegion Each "$(actions Item)")$(actions Mend)" \
+    "$(node OpaqueAction Try "<handler handlerBody='Mend'/>")" "$(flows s,Each,Try,e)")"
+finds_nothing
+proves m.xmi 'EF (Item and X F Item)' 'E G not Item' 'EF Mend' 'A (F final -> (F Try <-> G not Mend))'
 
 # An accept waits for the send of its signal; a timer waits for nothing.
 xmi "$(element packagedElement Signal Go)$(element packagedElement "SignalEvent signal='Go'" went)" \
@@ -91,14 +102,14 @@ xmi "$(element packagedElement Signal Go)$(element packagedElement "SignalEvent 
     "$(activity Main "$(node "SendSignalAction signal='Go'" Tell)" \
         "$(node AcceptEventAction Hear "<trigger event='went'/>")" \
         "$(node AcceptEventAction Wait "<trigger event='noon'/>")" "$(flows Wait,Tell)")"
-finds
+finds_nothing
 proves m.xmi 'Wait and X Tell and X X Hear'
 
 # An interrupting edge empties its region, and its event listens only while the region is active.
 xmi "$(activity Main "$ends$(actions A B After Undo)$(node AcceptEventAction Cancel)" \
     "$(element group "InterruptibleActivityRegion node='A B Cancel'" R)" \
     "$(edge Cancel Undo "<interrupts xmi:idref='R'/>")" "$(flows s,A,B,After,e)")"
-finds
+finds_nothing
 proves m.xmi 'EF (A and X Cancel)' 'AG (Cancel -> G not B)' 'AG (B -> G not Cancel)'
 
 # Enterprise Architect: two diagrams in one invented activity, with activities drawn as steps.
@@ -110,10 +121,15 @@ xmi "$(element packagedElement Package Shop "$(activity Order)" \
     "$(shown 'Left=10;Top=10;Right=20;Bottom=20;' s Order Pay e)" \
     "$(shown 'Left=0;Top=0;Right=90;Bottom=90;' Till)</diagram>" \
     "<diagram><properties name='Look'/>$(shown '' t Browse)</diagram></xmi:Extension>"
-finds
+finds_nothing
 json '[.models[] | .name, .agents] == ["Buy", ["Till"], "Look", ["System"]]'
 json '[.models[].actions] | add == 3'
 says out 'Deleted'
+
+# There, the parameters of a step are its pins.
+xmi "$(activity Make "$(node ActivityParameterNode made)")" \
+    "$(activity Use "$(node ActivityParameterNode used)")" "$(data made,used)"
+proves m.xmi 'Make and X Use'
 
 # Visual Paradigm: nodes outside every activity, and pseudostates for control nodes.
 xmi "$(element ownedMember "Pseudostate kind='initial'" s)" \

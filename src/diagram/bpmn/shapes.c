@@ -278,14 +278,15 @@ static void read_associations(const BpmnModel *model)
 /* Each diagram of a file has coordinates of its own, so only the largest is used. */
 static void read_layout(const BpmnModel *model)
 {
-    const Element *main = NULL;
+    const Element *largest = NULL;
     for (const Element *top = model->tree->elements.items[0]->first_child; top; top = top->next) {
         const Element *plane =
             element_is(top, "BPMNDiagram") ? element_child(top, "BPMNPlane") : NULL;
-        if (plane && (!main || plane->end - plane->index > main->end - main->index))
-            main = plane;
+        if (plane && (!largest || plane->end - plane->index > largest->end - largest->index))
+            largest = plane;
     }
-    for (const Element *layout = main ? main->first_child : NULL; layout; layout = layout->next) {
+    for (const Element *layout = largest ? largest->first_child : NULL; layout;
+         layout = layout->next) {
         const Element *drawn = element_reference(model->tree, layout, "bpmnElement");
         if (drawn)
             model->layout_of[drawn->index] = layout;

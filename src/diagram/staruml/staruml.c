@@ -109,8 +109,15 @@ static void read_diagram(UmlModel *model, const Element *diagram)
                                       element_value(elements[i], "text"));
     }
     uml_nest_nodes(model);
-    for (size_t i = diagram->index + 1; i < diagram->end; i++)
-        read_edge(model, elements[i], shown_by(model, elements[i]));
+    Map seen = {0}; /* an edge may have several views */
+    for (size_t i = diagram->index + 1; i < diagram->end; i++) {
+        const Element *shown = shown_by(model, elements[i]);
+        if (!shown || uml_find_node(model, shown) != NONE ||
+            map_get_bytes(&seen, &shown->index, sizeof shown->index) != NONE)
+            continue;
+        map_put_bytes(model->tree->arena, &seen, &shown->index, sizeof shown->index, i);
+        read_edge(model, elements[i], shown);
+    }
     for (size_t i = 0; i < activity->nodes.count; i++) {
         UmlNode *node = &activity->nodes.items[i];
         activity->drawn_actions += is_a(node->element, "Action");

@@ -37,7 +37,7 @@ static size_t imply(Drafter *drafter, NodeKind kind, size_t beside)
     return drawing_imply(drafter->arena, &drafter->draft.graph, kind, beside);
 }
 
-static size_t connect(Drafter *drafter, size_t source, size_t target)
+static size_t link_nodes(Drafter *drafter, size_t source, size_t target)
 {
     return drawing_connect(drafter->arena, &drafter->draft.graph, source, target);
 }
@@ -189,25 +189,25 @@ static void add_ports(Drafter *drafter, Site *site, const UmlNode *drawn)
         graph_node(drafter, site->ports.entry)->gather = GATHER_GUESS;
     } else if (site->is_protected) {
         site->ports.exit = imply(drafter, NODE_PASSAGE, site->core);
-        connect(drafter, site->core, site->ports.exit);
+        link_nodes(drafter, site->core, site->ports.exit);
     }
     if (site->has_decision_input && site->in_count > 1) {
         site->ports.entry = imply(drafter, NODE_BAR, site->core);
-        connect(drafter, site->ports.entry, site->core);
+        link_nodes(drafter, site->ports.entry, site->core);
     }
     site->own = site->ports;
     if (site->has_pins_in) {
         graph_node(drafter, site->ports.entry)->gather = GATHER_JOIN;
         if (site->in_count > 1) {
             site->own.entry = add_junction(drafter, site->core, "into");
-            connect(drafter, site->own.entry, site->ports.entry);
+            link_nodes(drafter, site->own.entry, site->ports.entry);
         }
     }
     if (site->has_pins_out) {
         graph_node(drafter, site->ports.exit)->spread = SPREAD_FORK;
         if (site->out_count > 1) {
             site->own.exit = add_junction(drafter, site->core, "out of");
-            connect(drafter, site->ports.exit, site->own.exit);
+            link_nodes(drafter, site->ports.exit, site->own.exit);
         }
     }
 }
@@ -287,7 +287,7 @@ static size_t exit_of(Drafter *drafter, size_t node)
     if (site->out_count < 2)
         return action;
     site->own.exit = imply(drafter, NODE_DIAMOND, action);
-    connect(drafter, action, site->own.exit);
+    link_nodes(drafter, action, site->own.exit);
     return site->own.exit;
 }
 
@@ -303,7 +303,7 @@ static size_t entry_of(Drafter *drafter, size_t node)
     if (site->in_count < 2)
         return owner->ports.entry;
     site->own.entry = imply(drafter, NODE_PASSAGE, owner->ports.entry);
-    size_t edge = connect(drafter, site->own.entry, owner->ports.entry);
+    size_t edge = link_nodes(drafter, site->own.entry, owner->ports.entry);
     drafter->draft.graph.edges.items[edge].carries_data = true;
     return site->own.entry;
 }
@@ -341,14 +341,14 @@ static void connect_edge(Drafter *drafter, const UmlEdge *drawn)
     Graph *graph = &drafter->draft.graph;
     if (entered != NONE) {
         size_t inner = drafter->nodes[uml_actor(activity, drawn->target)].owner;
-        size_t edge = connect(drafter, imply_inside(drafter, NODE_INITIAL, inner), target);
+        size_t edge = link_nodes(drafter, imply_inside(drafter, NODE_INITIAL, inner), target);
         graph->edges.items[edge].carries_data = is_data;
         target = drafter->sites[entered].ports.entry;
     }
     size_t end = left == NONE ? target : imply(drafter, NODE_FLOW_FINAL, source);
     size_t edge = add_drawn_edge(drafter, drawn, source, end);
     if (left != NONE)
-        edge = connect(drafter, drafter->sites[left].ports.exit, target);
+        edge = link_nodes(drafter, drafter->sites[left].ports.exit, target);
     graph->edges.items[edge].carries_data = is_data && drafter->is_executable;
 }
 
@@ -364,9 +364,9 @@ static void connect_handler(Drafter *drafter, const UmlEdge *drawn)
     label_append(drafter->arena, &node->label, "exception", drawn->position);
     node->attached_to = protected->core;
     node->interrupts = node->awaits_outside = true;
-    connect(drafter, event, body->ports.entry);
+    link_nodes(drafter, event, body->ports.entry);
     if (graph_node(drafter, body->ports.exit)->out.count == 0)
-        connect(drafter, body->ports.exit, protected->ports.exit);
+        link_nodes(drafter, body->ports.exit, protected->ports.exit);
 }
 
 /* An accept-event action that nothing leads to listens while its region is active. Tools seldom
@@ -426,7 +426,7 @@ static void add_starts(Drafter *drafter)
         size_t entry = drafter->sites[i].ports.entry;
         if (is_source(drafter, i) &&
             (starts_itself(drafter, i) || !draws_initial[owner == NONE ? count : owner]))
-            connect(drafter, imply(drafter, NODE_INITIAL, entry), entry);
+            link_nodes(drafter, imply(drafter, NODE_INITIAL, entry), entry);
     }
 }
 

@@ -138,6 +138,17 @@ static void admit_end(const Survey *survey, const Element *end)
         fact->kind = UML_OBJECT;
 }
 
+/* A parameter that is joined to the outside of its activity is a pin of that activity, as a step.
+ */
+static void admit_parameter(const Survey *survey, const Element *end, const Element *other)
+{
+    if (xmi_fact(survey, end)->kind != UML_PARAMETER ||
+        !xmi_is_a(survey, end->parent, "Activity") || element_holds(end->parent, other))
+        return;
+    xmi_fact(survey, end)->kind = UML_PIN;
+    admit_end(survey, end->parent);
+}
+
 static void link_edge(const Survey *survey, Element *edge)
 {
     Fact *fact = xmi_fact(survey, edge);
@@ -147,6 +158,8 @@ static void link_edge(const Survey *survey, Element *edge)
     }
     admit_end(survey, fact->source);
     admit_end(survey, fact->target);
+    admit_parameter(survey, fact->source, fact->target);
+    admit_parameter(survey, fact->target, fact->source);
     LIST_PUSH(survey->tree->arena, &xmi_fact(survey, fact->source)->edges_out, edge);
 }
 
@@ -158,7 +171,8 @@ static void read_edge(const Survey *survey, const Element *edge)
     const Element *region = element_reference(survey->tree, edge, "interrupts");
     if (region || xmi_is_a(survey, edge, "InterruptFlow"))
         fact->edge_kind = UML_INTERRUPT;
-    if (fact->target && element_reference(survey->tree, fact->target, "decisionInputFlow") == edge)
+    if (xmi_is_a(survey, fact->target, "DecisionNode") &&
+        element_reference(survey->tree, fact->target, "decisionInputFlow") == edge)
         fact->edge_kind = UML_DECISION_INPUT;
 }
 
