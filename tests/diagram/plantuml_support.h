@@ -18,7 +18,7 @@ typedef struct {
 } PlantumlRun;
 
 /* A BudgetWork that fills a PlantumlRun's graphs, and asserts that each is well formed. */
-void plantuml_run(void *run);
+void plantuml_run(void *context);
 
 const Source *plantuml_source(Fixture *fixture, const char *body);
 GraphList plantuml_read_source(Fixture *fixture, const Source *source);

@@ -87,6 +87,7 @@ static void actions_end_where_their_author_meant(void **state)
     static const PlantumlCase cases[] = {
         {":a; b;\n:c\nelse\nstop\n;", "start > a; b > c/else/stop > end"},
         {"#pink:a;\n:b; <<#red>>\n#red/white:c;", "start > a > b > c > end"},
+        {"#red:(maybe)\na;", "start > (maybe)/a > end"},
         {":a|\n:b]\n:c/\n:d}\n:e>\n:f<\nstop", "start > a > b > c > d > e > f > stop"},
         {":x := y[1]\nz := 2;", "start > x := y[1]/z := 2 > end"},
         {":x := y[1]\n:b;", "start > x := y[1] > b > end"},

@@ -260,8 +260,10 @@ static const char *parse_list_item(const char *at, Statement *statement)
 /* Whether the colon of `#colour:` is followed by a keyword, and not by an action's text. */
 static bool colours_keyword(const char *after)
 {
+    if (*after == '(')
+        return after[1] && after[2] == ')' && after[3] == '\n';
     return scan_sees(after, "repeat :") ||
-           (scan_sees(after, "if (|else if (|while (|switch (|repeat|(") &&
+           (scan_sees(after, "if (|else if (|while (|switch (|repeat") &&
             !span_ends_with(scan_line(after), ";"));
 }
 
