@@ -46,6 +46,17 @@ static size_t count_side(const Way *ways, size_t count, bool by_label, Saying si
     return found;
 }
 
+/* A bare `true` needs no declaration, and a diagram with none must stay checkable. */
+static void report_no_sides(const SpecReader *reader, Position position, const Expr *condition)
+{
+    const char *hint =
+        "label one branch `yes` and the other `no`; if this text is prose, put it in double quotes";
+    const char *message = "this condition does not say which branch it guards";
+    if (condition->kind != EXPR_CONSTANT)
+        diagnostics_fail(reader->diagnostics, position, hint, "%s", message);
+    diagnostics_warn(reader->diagnostics, position, hint, "%s, so it guards none", message);
+}
+
 /* Where only one side is marked, every other branch is on the other side. Where both are, a further
  * branch does not depend on the condition. */
 static void apply_condition(SpecReader *reader, Label text, const Expr *condition, Way *ways,
@@ -54,11 +65,10 @@ static void apply_condition(SpecReader *reader, Label text, const Expr *conditio
     bool by_label = count_side(ways, count, true, SAYS_NOTHING) < count;
     size_t yes = count_side(ways, count, by_label, SAYS_YES);
     size_t no = count_side(ways, count, by_label, SAYS_NO);
-    if (count > 1 && (yes == count || no == count || yes + no == 0))
-        diagnostics_fail(reader->diagnostics, text.items[0].position,
-                         "label one branch `yes` and the other `no`; if this text is prose, put it "
-                         "in double quotes",
-                         "this condition does not say which branch it guards");
+    if (count > 1 && (yes == count || no == count || yes + no == 0)) {
+        report_no_sides(reader, text.items[0].position, condition);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         Saying side = side_of(&ways[i], by_label);
         if (side != SAYS_NOTHING || !yes || !no)

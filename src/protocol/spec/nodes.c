@@ -18,7 +18,10 @@ static void index_node(SpecReader *reader, const char *name, size_t node)
 static void index_nodes(SpecReader *reader)
 {
     for (size_t i = 0; i < reader->graph->nodes.count; i++) {
-        const char *name = label_first_line(reader->graph->nodes.items[i].label);
+        const Node *node = &reader->graph->nodes.items[i];
+        const char *name = label_first_line(node->label);
+        if (!string_equal(node_name(node), name))
+            index_node(reader, node_name(node), i);
         size_t length = strlen(name);
         index_node(reader, name, i);
         if (length > 2 && name[0] == '"' && name[length - 1] == '"')
@@ -39,8 +42,7 @@ void nodes_list_actions(const SpecReader *reader, StringList *names)
     for (size_t i = 0; i < reader->graph->nodes.count; i++) {
         const Node *node = &reader->graph->nodes.items[i];
         if (node->kind == NODE_ACTION && node->label.count)
-            LIST_PUSH(reader->arena, names,
-                      name_as_written(reader->arena, label_first_line(node->label)));
+            LIST_PUSH(reader->arena, names, name_as_written(reader->arena, node_name(node)));
     }
 }
 

@@ -52,7 +52,8 @@ typedef struct {
     bool by_debtor;
     bool by_creditor;
     IndexList third_parties;
-    IndexList nodes; /* that perform it */
+    IndexList nodes;  /* that perform it */
+    const Expr *step; /* of those nodes; made on first use */
 } ActKind;
 
 typedef struct {
@@ -91,7 +92,7 @@ const char *agents_name(const SpecReader *reader, size_t agent);
 
 /* nodes.c */
 void nodes_settle(SpecReader *reader);
-/* The nodes whose first line is `name`. */
+/* The nodes whose first line, or whole name, is `name`. */
 IndexList nodes_named(SpecReader *reader, const char *name);
 void nodes_list_actions(const SpecReader *reader, StringList *names);
 

@@ -26,14 +26,19 @@ const Expr *vocabulary_step(const SpecReader *reader, IndexList nodes, bool in_o
 /* The actions with this first line, and those that perform the act of this name. */
 static const Expr *action_named(SpecReader *reader, const char *name)
 {
-    size_t kind = acts_find_kind(reader, name);
-    IndexList nodes = kind == NONE ? (IndexList){0} : reader->act_kinds.items[kind].nodes;
+    size_t index = acts_find_kind(reader, name);
+    ActKind *kind = index == NONE ? NULL : &reader->act_kinds.items[index];
+    IndexList nodes = kind ? kind->nodes : (IndexList){0};
     nodes.capacity = 0;
     IndexList named = nodes_named(reader, name);
     for (size_t i = 0; i < named.count; i++)
         if (reader->graph->nodes.items[named.items[i]].kind == NODE_ACTION)
             LIST_PUSH(reader->arena, &nodes, named.items[i]);
-    return kind == NONE && nodes.count == 0 ? NULL : vocabulary_step(reader, nodes, true);
+    if (!kind || nodes.count > kind->nodes.count)
+        return nodes.count ? vocabulary_step(reader, nodes, true) : NULL;
+    if (!kind->step)
+        kind->step = vocabulary_step(reader, nodes, true);
+    return kind->step;
 }
 
 static const Expr *ending_named(const SpecReader *reader, const Token *name)

@@ -165,6 +165,11 @@ static void attempt(void *context)
     spec_from_text(job->fixture, job->text);
 }
 
+static const Diagnostic *last_diagnostic(const Fixture *fixture)
+{
+    return &fixture->diagnostics.entries.items[fixture->diagnostics.entries.count - 1];
+}
+
 static void assert_points_at_mark(const Diagnostic *error, const char *marked)
 {
     const char *mark = strchr(marked, '^');
@@ -194,8 +199,7 @@ static void assert_refused(Fixture *fixture, Fault *faults, size_t count, Place 
         };
         if (budget_try(&fixture->budget, attempt, &(Attempt){fixture, text}) != STOP_BAD_INPUT)
             fail_msg("accepted: %s", marked);
-        const Diagnostic *error =
-            &fixture->diagnostics.entries.items[fixture->diagnostics.entries.count - 1];
+        const Diagnostic *error = last_diagnostic(fixture);
         assert_non_null(error->hint);
         if (!strstr(error->message, faults[i][1]) && !strstr(error->hint, faults[i][1]))
             fail_msg("%s\n%s (%s)", marked, error->message, error->hint);
@@ -234,6 +238,50 @@ static void defines_that_double_are_refused(void **state)
     assert_non_null(strstr(fixture_expect_error(fixture, attempt, &job)->message, "written out"));
 }
 
+/* Cuts one faulty input and continues it with the tail of another. */
+static const char *spliced(Arena *arena, uint64_t *seed, Fault *faults, size_t count)
+{
+    Text text = {.arena = arena};
+    for (size_t part = 0; part < 2; part++) {
+        const char *input = faults[random_below(seed, count)][0];
+        size_t length = strlen(input);
+        size_t cut = random_below(seed, length + 1);
+        for (size_t i = part ? cut : 0; i < (part ? length : cut); i++)
+            if (input[i] != '^')
+                text_add_char(&text, input[i]);
+    }
+    return text_string(&text);
+}
+
+static void any_text_is_read_or_refused_with_a_position(void **state)
+{
+    Fixture *fixture = *state;
+    uint64_t seed = 1;
+    Arena *whole = fixture->arena;
+    for (size_t i = environment_number("TROTH_SPLICES", 3000); i > 0; i--) {
+        Arena *arena = fixture->arena = arena_new(whole);
+        fixture->diagnostics = (Diagnostics){.arena = arena};
+        const char *formula = spliced(arena, &seed, FORMULAE, COUNT_OF(FORMULAE));
+        const char *declaration = spliced(arena, &seed, DECLARATIONS, COUNT_OF(DECLARATIONS));
+        SpecText text = {":Ship order;", DECLARED, NULL, NULL};
+        if (i % 4 == 0)
+            text.formula = formula;
+        else if (i % 4 == 1)
+            text.declarations = string_format(arena, "%s%s", DECLARED, declaration);
+        else if (i % 4 == 2)
+            text.diagram = string_format(arena, ":paid := %s;", formula);
+        else
+            text.diagram = string_format(arena, "if (%s) then ([%s])\nendif", formula, formula);
+        Stop stop = budget_try(&fixture->budget, attempt, &(Attempt){fixture, text});
+        if (stop != STOP_NONE) {
+            assert_int_equal(stop, STOP_BAD_INPUT);
+            assert_true(last_diagnostic(fixture)->line > 0 && last_diagnostic(fixture)->hint);
+        }
+        fixture->arena = whole;
+        arena_free(arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -242,6 +290,7 @@ int main(void)
         FIXTURE_TEST(malformed_labels),
         FIXTURE_TEST(malformed_overrides),
         FIXTURE_TEST(defines_that_double_are_refused),
+        FIXTURE_TEST(any_text_is_read_or_refused_with_a_position),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

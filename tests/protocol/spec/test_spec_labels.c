@@ -58,6 +58,7 @@ static void branches_are_open_as_their_labels_say(void **state)
         {"if (y < 2) then (yes)\n:A;\nelse (no)\n:B;\nendif", "1111 1111"},
         {"if (is it paid?) then ([false])\n:A;\nendif", "1111 1111"},
         {"if (q) then (pay\\n[x = 0 or\\nx = 3])\n:A;\nendif", "1001 0110"},
+        {"switch (true)\ncase (a)\n:A;\ncase (b)\n:B;\nendswitch", "1111 1111"},
         {"while (true)\n:A;\nendwhile", "1111 0000"},
         {"while (x < 3) is (no)\n:A;\nendwhile (yes)", "0001 1110"},
         {"repeat\n:A;\nrepeat while (x != 1)", "1011 0100"},
