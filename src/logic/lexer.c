@@ -11,11 +11,11 @@ typedef struct {
 
 /* Longer spellings come before their prefixes. */
 static const Spelling SYMBOLS[] = {
-    {"<->", "<->"}, {"<=>", "<->"}, {"->", "->"}, {"<=", "<="},  {">=", ">="}, {"!=", "!="},
-    {"<>", "!="},   {"==", "="},    {":=", ":="}, {"&&", "and"}, {"||", "or"}, {"..", ".."},
-    {"!", "not"},   {"∴", "so"},    {"≤", "<="},  {"≥", ">="},   {"≠", "!="},  {"¬", "not"},
-    {"∧", "and"},   {"∨", "or"},    {"→", "->"},  {"⇒", "->"},   {"↔", "<->"}, {"⇔", "<->"},
-    {"−", "-"},     {"–", "-"},     {"≔", ":="},  {"？", "?"},
+    {"<->", "<->"}, {"<=>", "<->"}, {"->", "->"}, {"<=", "<="}, {">=", ">="},  {"!=", "!="},
+    {"<>", "!="},   {"==", "="},    {"=>", "=>"}, {":=", ":="}, {"&&", "and"}, {"||", "or"},
+    {"..", ".."},   {"!", "not"},   {"∴", "so"},  {"≤", "<="},  {"≥", ">="},   {"≠", "!="},
+    {"¬", "not"},   {"∧", "and"},   {"∨", "or"},  {"→", "->"},  {"⇒", "->"},   {"↔", "<->"},
+    {"⇔", "<->"},   {"−", "-"},     {"–", "-"},   {"≔", ":="},  {"？", "?"},
 };
 
 static const char *const BLANKS[] = {" ",  "\t", "\r",       "\n",           "\f",
@@ -178,7 +178,8 @@ bool token_is_name(const Token *token)
 bool token_is_comparison(const Token *token)
 {
     return token_is(token, "=") || token_is(token, "!=") || token_is(token, "<") ||
-           token_is(token, "<=") || token_is(token, ">") || token_is(token, ">=");
+           token_is(token, "<=") || token_is(token, ">") || token_is(token, ">=") ||
+           token_is(token, "=>");
 }
 
 bool token_is_reserved(const Token *token)

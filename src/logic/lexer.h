@@ -35,6 +35,7 @@ void lexer_finish(Arena *arena, TokenList *tokens, Position position);
 /* Whether it is this word or symbol, unquoted. */
 bool token_is(const Token *token, const char *value);
 bool token_is_name(const Token *token);
+/* Includes `=>`, which is no operator but may be meant as one. */
 bool token_is_comparison(const Token *token);
 /* Whether it is a word that nothing may be named. */
 bool token_is_reserved(const Token *token);

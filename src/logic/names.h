@@ -11,7 +11,7 @@ typedef struct Binding {
 } Binding;
 
 /* What a SYNTAX_NAME means; the expression is NULL if nothing has that name. */
-Term names_find(Scope *scope, const Syntax *name);
+Term names_find(Scope *scope, const Syntax *syntax);
 _Noreturn void names_fail_unknown(Scope *scope, const Syntax *name);
 
 /* `<group> goal`. */

@@ -35,6 +35,8 @@ static const char *hint_for_stray(const Token *token)
         {"AND", "write `and`"},
         {"OR", "write `or`"},
         {"implies", "write `->`"},
+        {"=>", "implication is `->`, and at least is `>=`"},
+        {"in", "compare with each value: `x = 1 or x = 2`"},
         {"until", "write `U`"},
         {"since", "write `U-`"},
         {"S", "since is written `U-`"},
@@ -73,6 +75,8 @@ static const char *hint_after_operand(const Parser *parser, const char *otherwis
     const Token *token = parser->next;
     if (token_is(token, ":="))
         return "`:=` assigns, in an action; compare with `=`";
+    if (token_is(token - 1, "Y") || token_is(token - 1, "O") || token_is(token - 1, "H"))
+        return "previously is `X-`, once is `F-`, and so far is `G-`";
     if (!ends_here(token) && token_is_name(token) && token[-1].kind == TOKEN_WORD)
         return string_format(parser->arena,
                              "put an operator between them, or quote a name of several words: "
@@ -383,9 +387,11 @@ static const Syntax *parse_operand(Parser *parser)
     if (starts_temporal(parser))
         return parse_temporal(parser);
     if (!token_is_name(token) || !may_start_operand(token))
-        parser_fail_expecting(parser, "a value or a formula",
-                              token_is(token, ">") ? "implication is `->`, and at least is `>=`"
-                                                   : "an operator lacks its operand");
+        parser_fail_expecting(
+            parser, "a value or a formula",
+            token_is(token, "[") || token_is(token, "!=")
+                ? "always is `G` and eventually is `F`; group with round parentheses"
+                : "an operator lacks its operand");
     return parser_name_with_index(parser);
 }
 

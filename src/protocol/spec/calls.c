@@ -38,8 +38,12 @@ static size_t agent_argument(Call *call, const Syntax *argument)
 
 static size_t named_commitment(Call *call, const Syntax *argument)
 {
-    return commitments_find(call->reader, argument_name(call, argument, "a commitment's name"),
-                            "declare it: `commitment join = PC(Master, Slave, F joined)`");
+    const Token *name = argument_name(call, argument, "a commitment's name");
+    bool is_agent = map_get(&call->reader->agent_by_name, name->value) != NONE;
+    return commitments_find(call->reader, name,
+                            is_agent
+                                ? "the commitment comes last, as in `Accept(Slave, join)`"
+                                : "declare it: `commitment join = PC(Master, Slave, F joined)`");
 }
 
 /* The argument of `PC(debtor, creditor, [name,] content)` that disagrees with a declaration. */

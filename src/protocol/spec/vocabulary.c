@@ -112,7 +112,7 @@ static void list_names(void *context, Scope *scope, StringList *names)
 
 static const char *advise(void *context, Scope *scope, const Syntax *syntax)
 {
-    const SpecReader *reader = context;
+    SpecReader *reader = context;
     Arena *arena = scope->arena;
     const Token *name = syntax->name;
     size_t variable = map_get(&reader->variable_by_name, name->value);
@@ -125,6 +125,11 @@ static const char *advise(void *context, Scope *scope, const Syntax *syntax)
         return owner ? string_format(arena, "it is declared as `%s.%s`", owner->text, name->text)
                      : "it is public, so write it with no agent";
     }
+    if ((syntax->owner || syntax->is_call) && nodes_named(reader, name->value).count)
+        return string_format(
+            arena,
+            "an action goes by its name alone; to make it an act on commitments, declare `act %s`",
+            name->text);
     if (syntax->owner)
         return NULL;
     variable = map_get(&reader->value_names, name->value);
