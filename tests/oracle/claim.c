@@ -73,6 +73,8 @@ Claim *claim_all_paths(Arena *arena, Claim *claim)
 static Truth connective_truth(Arena *arena, const RunGraph *graph, ClaimKind kind, Truth left,
                               Truth right)
 {
+    if (kind == CLAIM_NOT)
+        graph = left.graph;
     const bool *first = truth_in(arena, left, graph);
     const bool *second = kind == CLAIM_AND ? truth_in(arena, right, graph) : NULL;
     bool *at = ARENA_ARRAY(arena, bool, graph->vertices.count);

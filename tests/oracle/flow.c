@@ -46,6 +46,15 @@ static size_t joined_fork_entry(Builder *builder, const Statement *statement, si
     return fork;
 }
 
+/* A bar that only one branch can reach gathers nothing, so it is no join. */
+static bool ends_in_join(const Statement *statement)
+{
+    size_t arriving = 0;
+    for (size_t i = 0; i < statement->branches.count; i++)
+        arriving += block_falls_through(&statement->branches.items[i].body);
+    return statement->kind == STATEMENT_FORK_JOIN && arriving > 1;
+}
+
 static size_t statement_entry(Builder *builder, const Statement *statement, size_t after,
                               size_t loop_exit)
 {
@@ -58,8 +67,6 @@ static size_t statement_entry(Builder *builder, const Statement *statement, size
     case STATEMENT_WHILE:
     case STATEMENT_REPEAT:
         return loop_entry(builder, statement, after);
-    case STATEMENT_FORK_JOIN:
-        return joined_fork_entry(builder, statement, after);
     case STATEMENT_BREAK:
         return loop_exit;
     case STATEMENT_STOP:
@@ -70,8 +77,10 @@ static size_t statement_entry(Builder *builder, const Statement *statement, size
     default:
         break;
     }
-    size_t head = add_place(
-        builder, statement->kind == STATEMENT_FORK_MERGE ? PLACE_FORK : PLACE_DECISION, statement);
+    if (ends_in_join(statement))
+        return joined_fork_entry(builder, statement, after);
+    bool forks = statement->kind == STATEMENT_FORK_JOIN || statement->kind == STATEMENT_FORK_MERGE;
+    size_t head = add_place(builder, forks ? PLACE_FORK : PLACE_DECISION, statement);
     for (size_t i = 0; i < statement->branches.count; i++)
         connect(builder, head,
                 block_entry(builder, &statement->branches.items[i].body, after, loop_exit));

@@ -1,6 +1,7 @@
 #include "oracle/kripke.h"
 
 #include <assert.h>
+#include <string.h>
 
 void marks_add(Arena *arena, Marks *marks, size_t condition)
 {
@@ -67,32 +68,50 @@ RunGraph *run_graph_of(Arena *arena, const Kripke *kripke)
 typedef struct {
     Arena *arena;
     RunGraph *graph;
-    IndexList *copies; /* by vertex of the parent */
+    size_t *latest_copy; /* by vertex of the parent; NONE if it has none */
 } Refinement;
 
 static size_t copy_of(Refinement *refinement, size_t original, size_t tag)
 {
     RunGraph *graph = refinement->graph;
-    IndexList *copies = &refinement->copies[original];
-    for (size_t i = 0; i < copies->count; i++)
-        if (graph->vertices.items[copies->items[i]].tag == tag)
-            return copies->items[i];
+    size_t *latest = &refinement->latest_copy[original];
+    for (size_t copy = *latest; copy != NONE; copy = graph->vertices.items[copy].earlier_copy)
+        if (graph->vertices.items[copy].tag == tag)
+            return copy;
     if (graph->vertices.count >= MAX_NODES)
         budget_stop(arena_budget(refinement->arena), STOP_LIMIT);
     const Vertex *model = &graph->parent->vertices.items[original];
-    Vertex copy = {
-        .state = model->state, .parent = original, .tag = tag, .waiting = model->waiting};
-    LIST_PUSH(refinement->arena, copies, graph->vertices.count);
+    Vertex copy = {.state = model->state,
+                   .parent = original,
+                   .tag = tag,
+                   .earlier_copy = *latest,
+                   .waiting = model->waiting};
+    *latest = graph->vertices.count;
     LIST_PUSH(refinement->arena, &graph->vertices, copy);
     return graph->vertices.count - 1;
 }
 
-RunGraph *run_graph_refine(Arena *arena, const RunGraph *parent, TagRule *rule, void *context)
+/* Reserves room for two copies of everything, which most refinements stay within. */
+static Refinement refinement_of(Arena *arena, const RunGraph *parent)
 {
     RunGraph *graph = ARENA_NEW(arena, RunGraph);
     *graph = (RunGraph){
         .kripke = parent->kripke, .parent = parent, .eventuality_count = parent->eventuality_count};
-    Refinement refinement = {arena, graph, ARENA_ARRAY(arena, IndexList, parent->vertices.count)};
+    graph->vertices.capacity = 2 * parent->vertices.count + 1;
+    graph->vertices.items =
+        arena_resize_block(arena, NULL, graph->vertices.capacity, sizeof(Vertex));
+    graph->arcs.capacity = 2 * parent->arcs.count + 1;
+    graph->arcs.items = arena_resize_block(arena, NULL, graph->arcs.capacity, sizeof(Arc));
+    Refinement refinement = {arena, graph, ARENA_ARRAY(arena, size_t, parent->vertices.count)};
+    for (size_t i = 0; i < parent->vertices.count; i++)
+        refinement.latest_copy[i] = NONE;
+    return refinement;
+}
+
+RunGraph *run_graph_refine(Arena *arena, const RunGraph *parent, TagRule *rule, void *context)
+{
+    Refinement refinement = refinement_of(arena, parent);
+    RunGraph *graph = refinement.graph;
     size_t tags[2];
     for (size_t start = 0; start < parent->vertices.count; start++) {
         if (!parent->vertices.items[start].initial)
@@ -219,7 +238,7 @@ void run_graph_close_backward(const RunGraph *graph, bool *reached)
     }
 }
 
-RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph)
+const RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph)
 {
     bool *kept = ARENA_ARRAY(arena, bool, graph->vertices.count);
     for (size_t i = 0; i < graph->vertices.count; i++)
@@ -227,6 +246,8 @@ RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph)
     while (drop_unfair_vertices(arena, graph, kept))
         continue;
     run_graph_close_backward(graph, kept);
+    if (!memchr(kept, false, graph->vertices.count))
+        return graph;
     return run_graph_refine(arena, graph, tag_if_kept, kept);
 }
 

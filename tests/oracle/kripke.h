@@ -42,6 +42,7 @@ typedef struct {
     size_t state;
     size_t parent; /* the node of the parent graph that this one copies */
     size_t tag;    /* what tells it from the other copies */
+    size_t earlier_copy;
     bool initial;
     uint64_t waiting; /* eventualities put off here; a fair path puts none off for ever */
     size_t first_arc;
@@ -75,7 +76,7 @@ typedef size_t TagRule(void *context, Arrival arrival, size_t *tags);
 RunGraph *run_graph_refine(Arena *arena, const RunGraph *parent, TagRule *rule, void *context);
 
 /* The part of the graph in which a fair, infinite path starts at every vertex. */
-RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph);
+const RunGraph *run_graph_fair_part(Arena *arena, const RunGraph *graph);
 
 /* Adds to `reached` the vertices that have a path to it. */
 void run_graph_close_backward(const RunGraph *graph, bool *reached);

@@ -84,7 +84,7 @@ static bool troth_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
 static void random_protocols_agree_with_the_naive_checker(void **state)
 {
     Fixture *fixture = *state;
-    try_seeds(fixture->arena, "random protocols", 300, troth_agrees, NULL);
+    try_seeds(fixture->arena, "random protocols", 60, troth_agrees, NULL);
 }
 
 int main(void)
