@@ -11,9 +11,14 @@
 #include <inttypes.h>
 
 enum {
-    FIRST_CAPACITY = 3,
+    FIRST_CAPACITY = 2,
     LAST_CAPACITY = 2047, /* beyond this, counters saturate though no pump was found */
-    RUNS_SEARCHED = 4,    /* for a pump, at each capacity */
+    /* A higher ceiling decides more, at a cost that is exponential in the number of counters. */
+    FEW_COUNTERS = 8,
+    CEILING_OF_FEW = 7,
+    SOME_COUNTERS = 14,
+    CEILING_OF_SOME = 3,
+    RUNS_SEARCHED = 4, /* for a pump, at each capacity */
 };
 
 /* One encoding and what the engine finds in it. */
@@ -23,6 +28,7 @@ typedef struct {
     const Protocol *protocol;
     Arena *checker_arena;
     Checker *checker;
+    Checker *real_runs;
     IndexList overflowing; /* places */
     const Trace *pumping;  /* holds `pump`, if not NULL */
     Pump pump;
@@ -83,6 +89,22 @@ static void look_for_pump(Attempt *attempt, const Expr *overflow)
         attempt->pumping = trace;
 }
 
+/* Events keep their numbers, so a run of this system is one of the protocol's too. */
+static const System *without_unreal_steps(Arena *arena, const Protocol *protocol)
+{
+    System *system = arena_copy(arena, &protocol->system, 1, sizeof *system);
+    system->events.items =
+        arena_copy(arena, system->events.items, system->events.count, sizeof(Event));
+    for (size_t i = 0; i < system->events.count; i++) {
+        Event *event = &system->events.items[i];
+        bool may_guess = !event->per_session && !expr_is_constant(protocol->is_in_doubt, false);
+        if (may_guess || index_list_find(&event->tags, net_guess_tag(protocol->net)) != NONE ||
+            protocol->net->transitions.items[protocol_transition(protocol, i)].doubt != NONE)
+            event->guard = expr_bool(false);
+    }
+    return system;
+}
+
 static void examine(void *context)
 {
     Attempt *attempt = context;
@@ -99,8 +121,12 @@ static void examine(void *context)
         if (is_counted && !attempt->pumping && searched++ < RUNS_SEARCHED)
             look_for_pump(attempt, overflow->condition);
     }
-    if (attempt->overflowing.count == 0)
-        look_for_doubt(attempt);
+    if (attempt->overflowing.count > 0)
+        return;
+    look_for_doubt(attempt);
+    if (attempt->room.saturates)
+        attempt->real_runs = checker_new(attempt->checker_arena,
+                                         without_unreal_steps(attempt->checker_arena, protocol));
 }
 
 static Attempt try_room(Arena *parent, const Net *net, Room room)
@@ -115,6 +141,17 @@ static Attempt try_room(Arena *parent, const Net *net, Room room)
         budget_stop(budget, stop);
     }
     return attempt;
+}
+
+static int64_t least_capacity(const Net *net, Room room)
+{
+    size_t counters = 0;
+    for (size_t place = 0; place < net->flow->stations.count; place++)
+        counters += net->is_used[place] && room.counted[place];
+    int64_t least = !room.saturates || counters > SOME_COUNTERS ? FIRST_CAPACITY
+                    : counters > FEW_COUNTERS                   ? CEILING_OF_SOME
+                                                                : CEILING_OF_FEW;
+    return least > net->largest_count ? least : net->largest_count + 1;
 }
 
 /* Extra tokens flow on, so what lies downstream of an overflow gets counters too. */
@@ -132,10 +169,10 @@ static Room more_room(Arena *arena, const Net *net, const Attempt *attempt)
     }
     room.counted = counted;
     room.saturates |= attempt->pumping || (grows && room.capacity >= LAST_CAPACITY);
-    if (grows)
-        room.capacity = 2 * room.capacity + 1;
-    while (room.capacity < FIRST_CAPACITY || room.capacity <= net->largest_count)
-        room.capacity = 2 * room.capacity + 1;
+    if (grows && !room.saturates)
+        room.capacity |= room.capacity + 1;
+    int64_t least = least_capacity(net, room);
+    room.capacity = room.capacity > least ? room.capacity : least;
     return room;
 }
 
@@ -198,6 +235,9 @@ const Fit *capacity_fit(Arena *arena, const Net *net)
     fit->protocol = attempt.protocol;
     fit->checker = attempt.checker;
     fit->checker_arena = attempt.checker_arena;
+    fit->real_runs = attempt.real_runs;
+    if (attempt.room.saturates)
+        fit->draining = draining_steps(arena, fit->protocol);
     judge(arena, fit, &attempt, &pumped);
     arena_free(pumped.arena);
     return fit;

@@ -4,7 +4,7 @@
 #define TROTH_ANALYSIS_CAPACITY_H
 
 #include "analysis/outcome.h"
-#include "protocol/protocol.h"
+#include "analysis/unbounded_drain.h"
 
 typedef struct {
     const Protocol *protocol;
@@ -16,6 +16,10 @@ typedef struct {
      * verdicts may be unknown. NULL if it is exact. */
     const char *inexact;
     bool is_understood; /* no run meets a construct that is not modelled */
+
+    /* These are set only where counters saturate. */
+    Checker *real_runs; /* of the system without the steps that guess or are in doubt */
+    Draining draining;
 } Fit;
 
 /* Runs the engine on stacks of the right size by itself. May stop the budget. */

@@ -10,13 +10,13 @@
 #include "analysis/capacity.h"
 
 #include "protocol/net.h"
-#include "system/interpreter.h"
 
 typedef struct {
     Arena *arena;
     const Fit *fit;
     const Expr *unreal; /* the next step guesses, or is in doubt */
     bool is_fair;       /* quantifiers range over fair paths only */
+    bool drains;        /* the bounds use that tokens cannot drain for ever, which costs more */
     Map known[2];       /* from a formula, into `bounds` */
     ExprList bounds;
 } Bounder;
@@ -61,20 +61,28 @@ static const Expr *on_a_real_path(const Bounder *job, const Expr *path)
     return expr_unary(arena, EXPR_SOME_PATH, path);
 }
 
-/* `path` is already a bound. */
+/* True of every path of the diagram, but not of every path of the system. */
+static const Expr *stops_draining(const Bounder *job)
+{
+    if (!job->drains)
+        return expr_bool(true);
+    const Expr *pause = expr_not(job->arena, job->fit->draining.drains);
+    return expr_unary(job->arena, EXPR_ALWAYS, expr_unary(job->arena, EXPR_EVENTUALLY, pause));
+}
+
+/* In these two, `path` is already a bound. */
 static const Expr *bound_some_path(const Bounder *job, const Expr *path, Side side)
 {
     if (side == LOWER)
         return on_a_real_path(job, path);
-    return job->fit->is_understood ? expr_unary(job->arena, EXPR_SOME_PATH, path) : expr_bool(true);
+    if (!job->fit->is_understood)
+        return no_knowledge(side);
+    return expr_unary(job->arena, EXPR_SOME_PATH, expr_and(job->arena, path, stops_draining(job)));
 }
 
 static const Expr *bound_all_paths(const Bounder *job, const Expr *path, Side side)
 {
-    if (side == UPPER)
-        return expr_not(job->arena, on_a_real_path(job, expr_not(job->arena, path)));
-    return job->fit->is_understood ? expr_unary(job->arena, EXPR_ALL_PATHS, path)
-                                   : expr_bool(false);
+    return expr_not(job->arena, bound_some_path(job, expr_not(job->arena, path), opposite(side)));
 }
 
 static const Expr *bound_operands(Bounder *job, const Expr *formula, Side side)
@@ -115,11 +123,32 @@ static const Expr *bound_mixed(Bounder *job, const Expr *formula, Side side)
                  side);
 }
 
+static bool stays_possible(const Expr *formula)
+{
+    const ExprKind operators[] = {EXPR_ALL_PATHS, EXPR_ALWAYS, EXPR_SOME_PATH, EXPR_EVENTUALLY};
+    for (size_t i = 0; i < COUNT_OF(operators); i++) {
+        if (formula->kind != operators[i])
+            return false;
+        formula = expr_meaning(formula->operands[0]);
+    }
+    return true;
+}
+
+/* For AG EF p it is enough that EF p surely holds wherever draining comes to an end. */
+static const Expr *stays_possible_by_draining(Bounder *job, const Expr *possible)
+{
+    const Expr *hope =
+        expr_or(job->arena, job->fit->draining.can_drain, bound(job, possible, LOWER));
+    return expr_unary(job->arena, EXPR_ALL_PATHS, expr_unary(job->arena, EXPR_ALWAYS, hope));
+}
+
 static const Expr *find_bound(Bounder *job, const Expr *formula, Side side)
 {
     ExprKind kind = formula->kind;
     if (kind == EXPR_SOME_PATH)
         return bound_some_path(job, bound(job, formula->operands[0], side), side);
+    if (side == LOWER && job->drains && !job->is_fair && stays_possible(formula))
+        return stays_possible_by_draining(job, expr_meaning(formula->operands[0])->operands[0]);
     if (kind == EXPR_ALL_PATHS)
         return bound_all_paths(job, bound(job, formula->operands[0], side), side);
     /* More runs only make an agent know less; and what it knows is at least true. */
@@ -149,57 +178,63 @@ static const Expr *bound(Bounder *job, const Expr *formula, Side side)
     return result;
 }
 
-static Answer decide_as(const Bounder *job, const Claim *claim, ClaimKind kind, const Expr *formula,
-                        Want want)
+static Answer decide_as(const Bounder *job, Checker *checker, const Claim *claim,
+                        const Expr *formula, Want want)
 {
     Claim asked = *claim;
-    asked.kind = kind;
+    asked.kind = claim->kind == CLAIM_SOMETIMES ? CLAIM_NEVER : claim->kind;
     asked.formula = formula;
-    return checker_decide(job->fit->checker, job->arena, &asked, want);
+    return checker_decide(checker, job->arena, &asked, want);
 }
 
-static bool is_real(const Bounder *job, const Trace *trace)
+/* Leaving steps out makes dead ends of its own. */
+static bool speaks_of_dead_ends(const Expr *condition)
 {
-    const System *system = &job->fit->protocol->system;
-    int64_t *state = interpreter_state_at(job->arena, system, trace, 0);
-    for (size_t i = 0; i < trace->steps.count; i++) {
-        if (interpreter_value(job->arena, system, job->unreal, state, 0, &trace->steps.items[i]))
-            return false;
-        interpreter_apply(&trace->steps.items[i], state);
-    }
-    return true;
+    for (size_t i = 0; i < condition->count; i++)
+        if (speaks_of_dead_ends(condition->operands[i]))
+            return true;
+    return condition->kind == EXPR_STUCK;
 }
 
-/* Whether some run meets a condition. The plain search usually finds a real run; the one that
- * insists on it has to remember the past. */
-static Vouched decide_reachable(Bounder *job, const Claim *claim)
+/* The last step of the run only has to be possible. */
+static Answer never_on_a_real_run(Bounder *job, const Claim *claim, Want want)
 {
-    Arena *arena = job->arena;
+    const Fit *fit = job->fit;
     const Expr *surely = bound(job, claim->formula, LOWER);
-    const Expr *possibly = bound(job, claim->formula, UPPER);
-    Answer never = decide_as(job, claim, CLAIM_NEVER, possibly, WANT_COUNTEREXAMPLE);
-    if (never.holds)
-        return (Vouched){.verdict = job->fit->is_understood ? VERDICT_FAILS : VERDICT_UNKNOWN};
-    if (surely != possibly || !is_real(job, never.trace)) {
-        const Expr *strayed =
-            expr_unary(arena, EXPR_PREVIOUSLY, expr_unary(arena, EXPR_ONCE, job->unreal));
-        never = decide_as(job, claim, CLAIM_NEVER,
-                          expr_and(arena, surely, expr_not(arena, strayed)), WANT_COUNTEREXAMPLE);
+    if (fit->real_runs && surely == claim->formula && !speaks_of_dead_ends(surely)) {
+        Answer never = decide_as(job, fit->real_runs, claim, surely, want);
+        if (!never.holds || expr_is_constant(fit->protocol->is_in_doubt, false))
+            return never;
     }
+    Arena *arena = job->arena;
+    const Expr *strayed =
+        expr_unary(arena, EXPR_PREVIOUSLY, expr_unary(arena, EXPR_ONCE, job->unreal));
+    return decide_as(job, fit->checker, claim, expr_and(arena, surely, expr_not(arena, strayed)),
+                     want);
+}
+
+/* The verdict is on whether some run meets the claim's condition. */
+static Vouched decide_reachable(Bounder *job, const Claim *claim, Want want)
+{
+    const Expr *possibly = bound(job, claim->formula, UPPER);
+    if (decide_as(job, job->fit->checker, claim, possibly, WANT_VERDICT).holds)
+        return (Vouched){.verdict = job->fit->is_understood ? VERDICT_FAILS : VERDICT_UNKNOWN};
+    Answer never = never_on_a_real_run(job, claim, want);
     return (Vouched){.verdict = never.holds ? VERDICT_UNKNOWN : VERDICT_HOLDS,
                      .trace = never.trace};
 }
 
 static Vouched decide_formula(Bounder *job, const Claim *claim, Want want)
 {
+    Checker *checker = job->fit->checker;
     const Expr *formula = claim->formula;
     if (expr_is_path_formula(formula))
         formula = expr_unary(job->arena, EXPR_ALL_PATHS, formula);
     Want witness = want == WANT_ANY_EVIDENCE ? want : WANT_VERDICT;
-    Answer surely = decide_as(job, claim, claim->kind, bound(job, formula, LOWER), witness);
+    Answer surely = decide_as(job, checker, claim, bound(job, formula, LOWER), witness);
     if (surely.holds)
         return (Vouched){.verdict = VERDICT_HOLDS, .trace = surely.trace};
-    Answer possibly = decide_as(job, claim, claim->kind, bound(job, formula, UPPER),
+    Answer possibly = decide_as(job, checker, claim, bound(job, formula, UPPER),
                                 want == WANT_VERDICT ? want : WANT_COUNTEREXAMPLE);
     if (possibly.holds)
         return (Vouched){.verdict = VERDICT_UNKNOWN};
@@ -211,18 +246,26 @@ static Vouched decide_inexactly(const Fit *fit, Arena *arena, const Claim *claim
     const Protocol *protocol = fit->protocol;
     if (protocol->net->start.doubt != NONE)
         return (Vouched){.verdict = VERDICT_UNKNOWN};
-    Bounder job = {.arena = arena,
-                   .fit = fit,
-                   .unreal = expr_or(arena, protocol->guesses, protocol->is_in_doubt),
-                   .is_fair = claim->kind == CLAIM_HOLDS && protocol->system.fairness.count > 0};
-    if (claim->kind != CLAIM_NEVER && claim->kind != CLAIM_SOMETIMES)
-        return decide_formula(&job, claim, want);
-    Vouched reached = decide_reachable(&job, claim);
-    if (claim->kind == CLAIM_NEVER && reached.verdict != VERDICT_UNKNOWN)
-        reached.verdict = reached.verdict == VERDICT_HOLDS ? VERDICT_FAILS : VERDICT_HOLDS;
-    if (want == WANT_VERDICT || (want == WANT_COUNTEREXAMPLE && reached.verdict != VERDICT_FAILS))
-        reached.trace = NULL;
-    return reached;
+    const Bounder fresh = {.arena = arena,
+                           .fit = fit,
+                           .unreal = expr_or(arena, protocol->guesses, protocol->is_in_doubt),
+                           .is_fair =
+                               claim->kind == CLAIM_HOLDS && protocol->system.fairness.count > 0};
+    Bounder job = fresh;
+    if (claim->kind == CLAIM_SOMETIMES)
+        return decide_reachable(&job, claim, want == WANT_ANY_EVIDENCE ? want : WANT_VERDICT);
+    if (claim->kind == CLAIM_NEVER) {
+        Vouched reached = decide_reachable(&job, claim, want);
+        if (reached.verdict != VERDICT_UNKNOWN)
+            reached.verdict = reached.verdict == VERDICT_HOLDS ? VERDICT_FAILS : VERDICT_HOLDS;
+        return reached;
+    }
+    Vouched result = decide_formula(&job, claim, want);
+    if (result.verdict != VERDICT_UNKNOWN || !fit->is_understood)
+        return result;
+    job = fresh;
+    job.drains = true;
+    return decide_formula(&job, claim, want);
 }
 
 /* A handler that only an unmodelled construct sets off is not known to be dead. */

@@ -182,7 +182,7 @@ static Spread guess_spread(const Flow *flow, Diagnostics *diagnostics, size_t in
     bool labelled = false;
     for (size_t i = 0; i < node->out.count; i++)
         labelled |= flow->spec->edges[node->out.items[i]].has_condition;
-    const char *name = label_first_line(node->label);
+    const char *name = node_name(node);
     const char *hint =
         *name ? string_format(flow->arena, "declare `fork \"%s\"` or `choice \"%s\"`", name, name)
               : "draw a fork or a decision after it";

@@ -203,7 +203,7 @@ static void warn_of_guess(const Gatherer *job, size_t index)
 {
     const Graph *graph = job->flow->graph;
     const Node *node = &graph->nodes.items[index];
-    const char *name = label_first_line(node->label);
+    const char *name = node_name(node);
     const char *hint =
         *name ? string_format(job->scratch, "declare `merge \"%s\"` or `join \"%s\"`", name, name)
               : "draw a merge or a join in front of it";

@@ -1,5 +1,6 @@
 #include "protocol/seating.h"
 
+#include "protocol/arrange.h"
 #include "protocol/words.h"
 
 #include <stdlib.h>
@@ -113,24 +114,25 @@ static void bind_store(Arena *arena, const System *system, Seating *seating, Sto
     }
 }
 
-static void add_variables(Arena *arena, Arena *scratch, const Flow *flow, Seating *seating,
+static void add_variables(Arena *arena, Arena *scratch, const Net *net, Seating *seating,
                           System *system)
 {
     size_t declared = system->variables.count;
     Map taken = {0};
     for (size_t i = 0; i < declared; i++)
         map_put(scratch, &taken, system->variables.items[i].name, 1);
-    IndexList order = {0};
     system->variables.capacity = 0;
     for (size_t i = 0; i < seating->stores.count; i++) {
         Store *store = &seating->stores.items[i];
-        Variable variable = describe_store(arena, scratch, flow, seating, store);
+        Variable variable = describe_store(arena, scratch, net->flow, seating, store);
         variable.name = unique_name(arena, scratch, &taken, variable.name);
         store->variable = system->variables.count;
         LIST_PUSH(arena, &system->variables, variable);
-        LIST_PUSH(arena, &order, store->variable);
         bind_store(arena, system, seating, store);
     }
+    IndexList order = arrange_stores(arena, net, seating);
+    for (size_t i = 0; i < order.count; i++)
+        order.items[i] += declared;
     for (size_t i = 0; i < declared; i++)
         LIST_PUSH(arena, &order,
                   system->variable_order.count ? system->variable_order.items[i] : i);
@@ -173,7 +175,7 @@ const Seating *seating_new(Arena *arena, const Net *net, Room room, System *syst
     /* A system has at least one variable, even if every token ends at once. */
     if (seating->stores.count == 0)
         add_store(arena, seating, false);
-    add_variables(arena, scratch, net->flow, seating, system);
+    add_variables(arena, scratch, net, seating, system);
     place_first_tokens(arena, net, seating, system);
     arena_free(scratch);
     return seating;

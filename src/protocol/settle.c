@@ -29,6 +29,7 @@ struct Settler {
     size_t *used_in;      /* by station: the last run that gave it a use */
     size_t *use_index;    /* by station */
     size_t *travelled_in; /* by station */
+    size_t *started_in;   /* by area: the last run in which it began with no tokens */
     Transition step;      /* its lists are reused from run to run */
     bool is_disturbed;
 
@@ -51,6 +52,7 @@ Settler *settler_new(Arena *scratch, Diagnostics *diagnostics, Net *net)
                      .flow = net->flow,
                      .used_in = ARENA_ARRAY(scratch, size_t, count),
                      .use_index = ARENA_ARRAY(scratch, size_t, count),
+                     .started_in = ARENA_ARRAY(scratch, size_t, net->flow->session + 1),
                      .travelled_in = ARENA_ARRAY(scratch, size_t, count)};
     return job;
 }
@@ -95,10 +97,12 @@ static bool may_hold(const Settler *job, size_t place)
     const PlaceUse *use = find_use(job, place);
     if (job->from_nothing || (use && (use->is_cleared || use->at_most <= -use->change)))
         return false;
+    const Station *other = flow_station(job->flow, place);
+    if (job->started_in[other->realm] == job->run)
+        return false;
     if (job->step.source == NONE)
         return true;
     const Station *source = flow_station(job->flow, job->step.source);
-    const Station *other = flow_station(job->flow, place);
     return source->realm != other->realm || other->weight <= FULL_WEIGHT - source->weight;
 }
 
@@ -223,7 +227,10 @@ static void launch(Settler *job, IndexList stations)
 
 static void depart(Settler *job, size_t realm, uint64_t weight)
 {
-    if (job->flow->areas[realm].running != NONE)
+    bool is_listed = false;
+    for (size_t i = 0; i < job->departures.count; i++)
+        is_listed |= job->departures.items[i].realm == realm;
+    if (job->flow->areas[realm].running != NONE && !is_listed)
         LIST_PUSH(job->scratch, &job->departures, (Departure){realm, weight});
 }
 
@@ -286,6 +293,7 @@ static void start_body(Settler *job, size_t running)
         if (job->departures.items[i].realm != body)
             job->departures.items[kept++] = job->departures.items[i];
     job->departures.count = kept;
+    job->started_in[body] = job->run;
     use_of(job, running)->change++;
     LIST_PUSH(job->scratch, &job->moving, job->flow->areas[body].start);
 }
@@ -342,6 +350,9 @@ static void arrive(Settler *job, size_t station)
         if (!flow_stands_for_several(job->flow, station))
             meet(job, station);
         use_of(job, station)->change++;
+        /* It may yet complete a join and go on, so its weight rules nothing out. */
+        if (here->is_inert)
+            depart(job, here->realm, 0);
         if (here->kind == STATION_WAIT && flow_partner(job->flow, station) != NONE)
             LIST_PUSH(job->scratch, &job->waiting, station);
     }
@@ -397,7 +408,8 @@ static void end_body_if_empty(Settler *job, Departure departure)
     if (any_holds(job, flow_filter_places(job->scratch, job->flow, beside, false), EITHER) ||
         !holds(job, running, YES))
         return;
-    clear_all(job, flow_filter_places(job->scratch, job->flow, beside, true));
+    clear_all(job, flow_filter_places(job->scratch, job->flow,
+                                      job->flow->areas[departure.realm].places, true));
     take(job, running);
     launch(job, flow_station(job->flow, running)->next);
 }

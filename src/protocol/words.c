@@ -31,7 +31,7 @@ static const char *describe(Arena *arena, const Flow *flow, size_t station)
 
 const char *words_action(Arena *arena, const Flow *flow, size_t action)
 {
-    const char *name = label_first_line(flow_node(flow, action)->label);
+    const char *name = node_name(flow_node(flow, action));
     return *name ? name : describe(arena, flow, action);
 }
 
@@ -60,7 +60,7 @@ const char *words_place_name(Arena *arena, const Flow *flow, size_t place)
                                         [STATION_SPENT] = "after"};
     StationKind kind = flow_station(flow, place)->kind;
     const char *name = kind == STATION_CHANNEL ? channel_name(flow, channel_at(flow, place))
-                                               : label_first_line(flow_node(flow, place)->label);
+                                               : node_name(flow_node(flow, place));
     if (!*name)
         return kinds[kind];
     return kind == STATION_ACTION ? name : string_format(arena, "%s %s", kinds[kind], name);

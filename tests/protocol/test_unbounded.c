@@ -95,12 +95,22 @@ static void safety_and_reachability_are_decided(void **state)
                     "? safe bounded alternates served");
 }
 
+static void a_pile_that_only_shrinks_comes_to_an_end(void **state)
+{
+    assert_plantuml(state, SPAWNER("detach", "end"), "property drains: AG (Close -> F final)",
+                    "? safe bounded");
+}
+
 static void what_depends_on_a_large_count_is_not_guessed(void **state)
 {
-    /* Both are true. Only a run that guesses refutes the first, or shows the second. */
-    const Fit *fit =
-        fit_plantuml(*state, SPAWNER("detach", "end"), "property drains: AG (Close -> F final)");
-    assert_string_equal(summarise(*state, fit), "? can-finish? safe bounded drains?");
+    /* All that is unknown here is true, but the system forgets how many wait to be served. */
+    assert_plantuml(
+        state,
+        "start\nwhile (n < 9)\n:n := n + 1;\nfork\n:Serve\nserved := served + 1;\ndetach\n"
+        "fork again\nend fork\nendwhile\nwhile (more)\nfork\n:Idle;\ndetach\nfork again\n"
+        "end fork\nendwhile\nend",
+        "var n : 0..9 = 0\nvar served : 0..9 = 0\nproperty p: AG served <= n",
+        "? no-deadlock? can-finish? safe bounded in-range? p?");
 }
 
 static void a_real_deadlock_is_found_beside_a_pile(void **state)
@@ -116,6 +126,7 @@ int main(void)
         FIXTURE_TEST(a_pump_is_found_in_a_community),
         FIXTURE_TEST(a_pump_leaves_the_variables_as_they_were),
         FIXTURE_TEST(safety_and_reachability_are_decided),
+        FIXTURE_TEST(a_pile_that_only_shrinks_comes_to_an_end),
         FIXTURE_TEST(what_depends_on_a_large_count_is_not_guessed),
         FIXTURE_TEST(a_real_deadlock_is_found_beside_a_pile),
     };
