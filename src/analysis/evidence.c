@@ -97,3 +97,14 @@ bool evidence_can_name(const Expr *formula)
             return false;
     return true;
 }
+
+bool evidence_is_about_next_step(const Expr *formula)
+{
+    if (!(formula->uses & USES_OPEN_STEP) ||
+        (formula->kind >= EXPR_PREVIOUSLY && formula->kind <= EXPR_SINCE))
+        return false;
+    for (size_t i = 0; i < formula->count; i++)
+        if (evidence_is_about_next_step(formula->operands[i]))
+            return true;
+    return formula->kind == EXPR_STEP;
+}

@@ -21,4 +21,7 @@ const char *evidence_intrusion(Arena *arena, const System *system, const Claim *
 /* Whether expr_print has the user's words for every atom of a formula. */
 bool evidence_can_name(const Expr *formula);
 
+/* Whether it asks about a step outside every past operator. */
+bool evidence_is_about_next_step(const Expr *formula);
+
 #endif

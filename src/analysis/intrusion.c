@@ -42,7 +42,7 @@ static const Step *intruder(const Timeline *run, Culprit culprit, size_t session
     if (formula->kind == EXPR_PREVIOUSLY && position-- == 0)
         return NULL;
     const Expr *wanted = formula->operands[formula->count - 1];
-    if (formula->kind != EXPR_PREVIOUSLY && wanted->uses & USES_OPEN_STEP)
+    if (formula->kind != EXPR_PREVIOUSLY && evidence_is_about_next_step(wanted))
         position = timeline_next(run, position);
     const Step *step = timeline_step(run, position);
     return step && step->session && session && step->session != session ? step : NULL;

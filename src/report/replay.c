@@ -282,6 +282,23 @@ static void return_to_furthest(const Replay *replay)
         walk_take(replay->walk, steps[i]);
 }
 
+/* A step that the model lacks altogether may only have been renamed, which the user must know. */
+static const char *why_not(const Replay *replay, const StoryStep *step)
+{
+    const System *system = replay->setting.system;
+    bool is_known = system->composition == COMPOSE_SYNCHRONOUS;
+    for (size_t i = 0; i < system->events.count && !is_known; i++)
+        is_known = bears_label(replay, &system->events.items[i], step);
+    /* An action behind a guard that is constantly false has no event. */
+    const Graph *graph = is_known ? NULL : replay->setting.protocol->spec->graph;
+    for (size_t i = 0; !is_known && i < graph->nodes.count; i++)
+        is_known = string_equal(node_name(&graph->nodes.items[i]), step->action);
+    if (step->session > system->session_count)
+        return string_format(replay->arena, "is of session %zu, which the model does not have",
+                             step->session);
+    return is_known ? "cannot happen there" : "is nowhere in the model";
+}
+
 static const char *describe_obstacle(const Replay *replay)
 {
     const SavedTrace *saved = replay->saved;
@@ -294,7 +311,7 @@ static const char *describe_obstacle(const Replay *replay)
     return string_format(replay->arena, "its step %zu, \"%s\"%s%s, %s", matched + 1, step->action,
                          *step->agent && !step->moves.count ? " by " : "",
                          step->moves.count ? "" : step->agent,
-                         replay->mismatch ? replay->mismatch : "cannot happen there");
+                         replay->mismatch ? replay->mismatch : why_not(replay, step));
 }
 
 const char *replay_saved(Arena *arena, const SavedTrace *saved, Setting setting, Walk *walk)

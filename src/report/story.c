@@ -215,8 +215,8 @@ static const char *remark_text(Arena *arena, const StoryRemark *told)
     const Remark *remark = told->remark;
     unsigned uses = remark->formula ? remark->formula->uses : 0;
     const char *where = uses & USES_OPEN_FUTURE ? "of the rest of the run"
-                        : uses & USES_OPEN_STEP ? "of the next step"
-                                                : "here";
+                        : uses && evidence_is_about_next_step(remark->formula) ? "of the next step"
+                                                                               : "here";
     const char *value =
         string_format(arena, "%s is %s %s",
                       told->formula ? quote_formula(arena, told->formula) : "a part of the formula",

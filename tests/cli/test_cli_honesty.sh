@@ -53,6 +53,7 @@ diagram broken.puml '|Shop|' start ':Create sale;' '|Buyer|' ':Accept sale;' '|S
 echo 'commitment sale = PC(Shop, Buyer, F Ship)' >broken.troth
 run 1 check broken.puml
 says out "To blame: Shop."
+says out "\`binds(sale)\` is true here"
 
 diagram retry.puml start repeat ':Try;' 'repeat while (again)' ':Rest;' stop
 run 1 check retry.puml -p 'p: AF final' --json

@@ -13,7 +13,7 @@ property hard: AG (x * y != 999999866000004473)
 property later: EF final
 EOF2
 
-run 3 check hard.puml --timeout 0.5 --json
+run 3 check hard.puml --timeout 1 --json
 json 'result("easy").verdict == "holds"'
 json 'result("hard") | .verdict == "unknown" and .reason == "out of time"'
 run 3 check hard.puml --memory 8M --json

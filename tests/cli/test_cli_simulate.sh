@@ -52,6 +52,10 @@ sed 's/members + 1/members + 2/' community.puml >edited.puml
 run 1 simulate edited.puml -D N=4 --replay bug.json
 says out "now leaves members = 2, not 1"
 run 1 simulate community.puml -D N=1 -D SEATS=1 --replay bug.json
+says out "which the model does not have"
+sed 's/Defend join/Argue/' community.puml >edited.puml
+run 1 simulate edited.puml -D N=2 --replay bug.json
+says out "is nowhere in the model"
 
 # Loops and deadlocks must still be there.
 diagram retry.puml start repeat ':Try;' 'repeat while (again)' stop
