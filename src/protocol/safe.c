@@ -155,14 +155,15 @@ static void list_arrivals(const Judge *job, IndexList *doublings, IndexList *mee
     }
 }
 
-/* Until a merge or a watcher, each station sees one token at most. */
+/* Until a merge, an inclusive join or a watcher, each station sees one token at most. */
 static const bool *mark_shared_stations(const Judge *job)
 {
     bool *is_shared = ARENA_ARRAY(job->scratch, bool, job->flow->stations.count);
     for (size_t i = 0; i < job->flow->order.count; i++) {
         size_t station = job->flow->order.items[i];
         const Station *here = flow_station(job->flow, station);
-        if (is_merge(here) || (here->kind == STATION_ACTION && here->host != NONE))
+        if (is_merge(here) || here->kind == STATION_INCLUSIVE_JOIN ||
+            (here->kind == STATION_ACTION && here->host != NONE))
             flow_mark_downstream(job->flow, job->scratch, station, is_shared);
     }
     return is_shared;

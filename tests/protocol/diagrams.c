@@ -25,7 +25,7 @@ static void expect_replay(Fixture *fixture, const Fit *fit, const Trace *trace)
         assert_true(interpreter_replays(fixture->arena, &fit->protocol->system, trace));
 }
 
-static Verdict decide(Fixture *fixture, const Fit *fit, const Requirement *requirement)
+Verdict decide_requirement(Fixture *fixture, const Fit *fit, const Requirement *requirement)
 {
     if (string_equal(requirement->name, "bounded")) {
         expect_replay(fixture, fit, fit->bounded.trace);
@@ -49,7 +49,7 @@ const char *summarise(Fixture *fixture, const Fit *fit)
     RequirementList requirements = fit->protocol->requirements;
     for (size_t i = 0; i < requirements.count; i++) {
         const Requirement *requirement = &requirements.items[i];
-        Verdict verdict = decide(fixture, fit, requirement);
+        Verdict verdict = decide_requirement(fixture, fit, requirement);
         if (verdict == VERDICT_FAILS)
             text_addf(&summary, " %s", requirement->name);
         else if (verdict == VERDICT_UNKNOWN && requirement->kind != REQUIREMENT_ADVICE)

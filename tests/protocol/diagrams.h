@@ -10,9 +10,12 @@ const Fit *fit_source(Fixture *fixture, const Source *diagram, const char *decla
 /* `body` is PlantUML without its first and last line. */
 const Fit *fit_plantuml(Fixture *fixture, const char *body, const char *declarations);
 
+/* Every trace must replay. */
+Verdict decide_requirement(Fixture *fixture, const Fit *fit, const Requirement *requirement);
+
 /* The number of states (`?` if the system is not exact), then the name of each check, piece of
- * advice and property that fails, and of each that is unknown followed by `?`. Every trace must
- * replay. */
+ * advice and property that fails, and of each that is unknown followed by `?`.
+ */
 const char *summarise(Fixture *fixture, const Fit *fit);
 
 /* The sentences that explain a deadlock, one a line. */
