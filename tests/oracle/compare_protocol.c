@@ -199,6 +199,8 @@ static void expect_refusal_as_unfair(Comparison *comparison)
         comparison_disagree(comparison, "unfair start", "troth accepts the model");
     else if (!strstr(troth_diagnostic_at(comparison->job, count - 1).message, "fair"))
         comparison_require_model(comparison);
+    else
+        comparison->tally->models_refused++;
 }
 
 Comparison compare_protocol(Arena *arena, const Protocol *protocol, Tally *tally)

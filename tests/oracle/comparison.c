@@ -16,8 +16,9 @@ static void tally_print(const char *title, const Tally *tally)
            tally->models, tally->states, tally->models_skipped, tally->models_out_of_time);
     printf("  formulae: %zu agree (%zu hold, %zu fail), and %zu skipped\n",
            tally->holds + tally->fails, tally->holds, tally->fails, tally->formulae_skipped);
-    printf("  built-in checks: %zu hold, %zu fail; traces confirmed: %zu\n", tally->checks_hold,
-           tally->checks_fail, tally->traces);
+    printf("  built-in checks: %zu hold, %zu fail; traces confirmed: %zu; models rightly refused: "
+           "%zu\n",
+           tally->checks_hold, tally->checks_fail, tally->traces, tally->models_refused);
 }
 
 static void tally_require_variety(const Tally *tally)
@@ -70,7 +71,7 @@ Comparison comparison_start(Arena *arena, Tally *tally, const char *file_name, c
     troth_job *job = troth_new();
     assert_non_null(job);
     arena_defer(arena, free_job, job);
-    troth_set_scrutiny(job, false);
+    troth_set_scrutiny(job, getenv("ORACLE_SCRUTINY"));
     troth_set_time_limit(job, (double)environment_number("ORACLE_SECONDS", 0));
     if (getenv("ORACLE_SHOW"))
         print_case(file_name, model, declarations, formulae);

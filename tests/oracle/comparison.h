@@ -10,6 +10,7 @@ typedef struct {
     size_t models;
     size_t models_skipped; /* too large for the naive checker */
     size_t models_out_of_time;
+    size_t models_refused; /* by both checkers */
     size_t states;
     size_t holds;
     size_t fails;

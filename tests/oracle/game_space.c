@@ -124,6 +124,8 @@ static void add_outcomes(Exploration *exploration, Valuation after, int unit)
         Valuation changed = after;
         if (apply_line(exploration, line, &changed))
             add_outcomes(exploration, changed, unit + 1);
+        else
+            exploration->space->leaves_range = true;
     }
     if (!any_enabled)
         add_outcomes(exploration, after, unit + 1);

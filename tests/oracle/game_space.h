@@ -31,6 +31,7 @@ typedef struct {
     size_t initial_count;
     PlayList *plays; /* by state */
     bool has_play_without_outcome;
+    bool leaves_range; /* some enabled line yields nothing */
     /* The rest follows from the plays. */
     Kripke kripke;
     bool has_dead_end;

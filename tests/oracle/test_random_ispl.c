@@ -65,6 +65,9 @@ static Comparison compare_with_library(const Contest *contest, const GameSpace *
         return comparison;
     compare_state_count(&comparison, space->states.count);
     compare_check(&comparison, "no-deadlock", !space->has_dead_end);
+    /* troth also judges the lines of a state in which some agent has no allowed action. */
+    if (space->leaves_range || !space->has_dead_end)
+        compare_check(&comparison, "in-range", !space->leaves_range);
     for (size_t i = 0; i < game->formulae.count; i++) {
         GameFormula formula = game->formulae.items[i];
         /* Beside the file nothing says whether `A G p` is CTL, which matters only at dead ends. */
