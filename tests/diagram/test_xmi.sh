@@ -141,6 +141,8 @@ finds no-deadlock can-finish
 # StarUML's export: percent-encoded names, and nodes within their partitions.
 xmi "<xmi:Documentation exporter='StarUML'/>" \
     "$(activity Main "$(element groups ActivityPartition Caf%C3%A9 "$ends$(actions Pay%20up)")" \
-        "$(flows s,Pay%20up,e)")"
+        "$(flows s,s,Pay%20up,e)")"
+finds_nothing
+says out 'deleted from the picture'
 json '.models[0].agents == ["Café"]'
 proves m.xmi '"Pay up"'

@@ -106,6 +106,18 @@ static void drop_reads(Arena *arena, UmlActivity *activity)
     activity->edges.count = kept;
 }
 
+/* An edge from an initial node to itself is a slip of the mouse. */
+static void drop_slips(UmlActivity *activity)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < activity->edges.count; i++) {
+        UmlEdge edge = activity->edges.items[i];
+        if (edge.source != edge.target || activity->nodes.items[edge.source].kind != UML_INITIAL)
+            activity->edges.items[kept++] = edge;
+    }
+    activity->edges.count = kept;
+}
+
 /* A structured node that no edge starts or ends at only draws a box around its nodes. */
 static void dissolve_boxes(Arena *arena, UmlActivity *activity)
 {
@@ -143,6 +155,7 @@ void uml_tidy(const UmlModel *model, UmlActivity *activity)
     settle_owners(activity);
     place_in_groups(scratch, activity);
     join_connectors(scratch, activity);
+    drop_slips(activity);
     drop_reads(scratch, activity);
     dissolve_boxes(scratch, activity);
 }

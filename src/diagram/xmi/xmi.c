@@ -267,5 +267,9 @@ GraphList xmi_read(Arena *arena, Diagnostics *diagnostics, const Tree *tree)
     GraphList graphs = uml_graphs(&survey.model);
     if (graphs.count == 0)
         refuse(&survey);
+    if (survey.is_staruml)
+        diagnostics_warn(
+            diagnostics, root->position, "check the .mdj file, which says what is drawn",
+            "StarUML's export also holds the edges that were deleted from the picture");
     return graphs;
 }
