@@ -16,6 +16,7 @@ typedef struct {
     bool is_choice;
     bool is_hub; /* tied to much of the system, so that no place is near its neighbours */
     unsigned width;
+    size_t degree; /* its ties through protocols and updates */
     LIST(Tie) ties;
 } OrderNode;
 

@@ -13,6 +13,7 @@ enum { NARROWEST_INTERLEAVED = 5 };
 typedef struct {
     size_t ends[2];
     double weight;
+    bool is_behaviour; /* a protocol or an update makes it */
 } FieldTie;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     IndexList read; /* a stack of fields, with repetitions */
     LIST(FieldTie) ties;
     Map tie_by_ends;
+    bool has_read_behaviour;
 } Survey;
 
 static size_t leader_of(const Survey *survey, size_t field)
@@ -38,7 +40,8 @@ static void tie(Survey *survey, size_t one, size_t other, double weight)
 {
     if (one == other)
         return;
-    FieldTie fresh = {{one < other ? one : other, one < other ? other : one}, 0};
+    FieldTie fresh = {
+        {one < other ? one : other, one < other ? other : one}, 0, !survey->has_read_behaviour};
     size_t index = map_get_bytes(&survey->tie_by_ends, fresh.ends, sizeof fresh.ends);
     if (index == NONE) {
         index = survey->ties.count;
@@ -168,6 +171,7 @@ static void survey_system(Survey *survey)
             for (size_t i = 0; i < component->updates.items[u].lines.count; i++)
                 survey_line(survey, &component->updates.items[u].lines.items[i]);
     }
+    survey->has_read_behaviour = true;
     for (size_t i = 0; i <= system->predicates.count; i++) {
         survey->read.count = 0;
         read_condition(survey, i ? system->predicates.items[i - 1] : system->initial, 0.25);
@@ -213,10 +217,10 @@ static void find_hubs(OrderGraph *graph)
     enum { FEWEST_NEIGHBOURS = 6 };
     for (size_t i = 0; i < graph->nodes.count; i++) {
         OrderNode *node = &graph->nodes.items[i];
-        size_t degree = node->ties.count;
+        size_t degree = node->degree;
         size_t lesser = 0;
-        for (size_t j = 0; j < degree; j++)
-            lesser += 2 * graph->nodes.items[node->ties.items[j].node].ties.count <= degree;
+        for (size_t j = 0; j < node->ties.count; j++)
+            lesser += 2 * graph->nodes.items[node->ties.items[j].node].degree <= degree;
         node->is_hub = degree >= FEWEST_NEIGHBOURS && 2 * lesser >= degree &&
                        degree * degree >= 2 * graph->nodes.count;
     }
@@ -241,6 +245,8 @@ const OrderGraph *order_graph_new(Arena *arena, const System *system)
         size_t other = node_of[leader_of(&survey, found->ends[1])] - 1;
         if (one == other)
             continue;
+        graph->nodes.items[one].degree += found->is_behaviour;
+        graph->nodes.items[other].degree += found->is_behaviour;
         /* A hundred lines about two fields tie them more than one does, but not a hundred times. */
         LIST_PUSH(arena, &graph->nodes.items[one].ties, (Tie){other, sqrt(found->weight)});
         LIST_PUSH(arena, &graph->nodes.items[other].ties, (Tie){one, sqrt(found->weight)});

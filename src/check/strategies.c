@@ -1,46 +1,14 @@
 /* Games in which the coalition sees the whole state. */
 #include "check/strategies.h"
 
-#include "check/encode.h"
 #include "check/formula.h"
 
-static const Coalition *coalition_new(const Model *model, const bool *is_member)
+static Coalition *coalition_named_in(Query *query, const Expr *formula)
 {
-    Synchronous *synchronous = model->synchronous;
-    Layout *layout = model->layout;
-    DdKernel *kernel = layout->kernel;
-    size_t components = layout->system->components.count;
-    Coalition *coalition = ARENA_NEW(layout->arena, Coalition);
-    Dd choices = DD_TRUE;
-    for (size_t c = 0; c < components; c++) {
-        if (!is_member[c])
-            continue;
-        LIST_PUSH(layout->arena, &coalition->members, c);
-        choices =
-            dd_and(kernel, choices, encode_field_bits(layout, field_of_choice(layout->system, c)));
-    }
-    coalition->choices = dd_keep(layout->roots, choices);
-    coalition->relation =
-        relation_new(layout->arena, synchronous,
-                     arena_copy(layout->arena, is_member, components, 1), DD_TRUE, CLUSTER_NODES);
-    coalition->moves = dd_keep(
-        layout->roots, relation_image(coalition->relation, DD_BACKWARD, DD_TRUE, model->reachable));
-    LIST_PUSH(layout->arena, &synchronous->coalitions, coalition);
-    map_put_bytes(layout->arena, &synchronous->coalition_by_members, is_member, components,
-                  synchronous->coalitions.count - 1);
-    return coalition;
-}
-
-static const Coalition *coalition_of(Query *query, const Expr *formula)
-{
-    Synchronous *synchronous = query->model->synchronous;
-    size_t components = query->layout->system->components.count;
-    bool *is_member = ARENA_ARRAY(query->arena, bool, components);
+    bool *is_member = ARENA_ARRAY(query->arena, bool, query->layout->system->components.count);
     for (size_t i = 1; i < formula->count; i++)
         is_member[expr_meaning(formula->operands[i])->id] = true;
-    size_t known = map_get_bytes(&synchronous->coalition_by_members, is_member, components);
-    return known == NONE ? coalition_new(query->model, is_member)
-                         : synchronous->coalitions.items[known];
+    return coalition_of(query->model, is_member);
 }
 
 static bool occurs_under_modality(const Expr *part, const Expr *whole, bool is_under)
@@ -64,7 +32,7 @@ Game game_of(Query *query, const Expr *formula)
     bool at_start =
         query->asked_at_start && !occurs_under_modality(formula, query->asked_at_start, false);
     return (Game){query,
-                  coalition_of(query, formula),
+                  coalition_named_in(query, formula),
                   path->kind == EXPR_EVENTUALLY ? EXPR_UNTIL : path->kind,
                   dd_and(kernel, hold, query->states),
                   dd_and(kernel, goal, query->states),
@@ -72,37 +40,55 @@ Game game_of(Query *query, const Expr *formula)
                   .options = DD_TRUE};
 }
 
-Dd game_image(const Game *game, DdDirection direction, Dd set, Dd care)
+Dd game_image(const Game *game, const Front *front, DdDirection direction, Dd set, Dd care)
 {
-    Query *query = game->query;
-    Moves moves = {.kernel = query->kernel,
-                   .joint = relation_image,
-                   .context = game->coalition->relation,
-                   .rules = query->rules};
-    return moves_image(&moves, direction, set, care);
+    const Query *query = game->query;
+    Moves rules = {.kernel = query->kernel, .rules = query->rules};
+    if (direction == DD_FORWARD)
+        return front_image(front, direction, moves_rule_image(&rules, direction, set), care);
+    care = query->rules.count ? DD_TRUE : care;
+    return moves_rule_image(&rules, direction, front_image(front, direction, set, care));
 }
 
 /* ---- One step ---- */
 
-/* The moves from `sources` that have an outcome, and none in `bad`. */
-static Dd moves_avoiding(const Game *game, Dd bad, Dd sources)
+/* Nothing but the winning states is asked for, and the coalition may choose as it likes. */
+static bool is_plain(const Game *game)
 {
-    DdKernel *kernel = game->query->kernel;
-    Dd moves = dd_and(kernel, sources, game->coalition->moves);
-    return dd_and_not(kernel, moves, game_image(game, DD_BACKWARD, bad, sources));
+    return game->options == DD_TRUE && !game->is_unlucky && !game->strategy;
 }
 
-/* The states of `sources` in which the coalition can keep the next state out of `bad`. If
- * `records`, the moves that do so join the strategy. */
-static Dd avoiding(const Game *game, Dd bad, Dd sources, bool records)
+static Dd avoiding_on_each_front(const Game *game, Dd bad, Dd able)
 {
     DdKernel *kernel = game->query->kernel;
-    Dd choices = game->coalition->choices;
-    Dd safe = dd_and(kernel, moves_avoiding(game, bad, sources), game->options);
-    Dd able = dd_exists(kernel, safe, choices);
+    const Coalition *coalition = game->coalition;
+    if (coalition->unopposed) {
+        Front nobody = {DD_TRUE, DD_TRUE, coalition->unopposed};
+        able = dd_and_not(kernel, able, game_image(game, &nobody, DD_BACKWARD, bad, able));
+    }
+    for (size_t i = 0; i < coalition->fronts.count && able != DD_FALSE; i++) {
+        const Front *front = &coalition->fronts.items[i];
+        Dd risky = game_image(game, front, DD_BACKWARD, bad, able);
+        able = dd_and(kernel, able,
+                      dd_and_exists(kernel, front->moves, dd_not(risky), front->choices));
+    }
+    return able;
+}
+
+/* The states of `sources` with a move that has an outcome, and none in `bad`. If `records`, such
+ * moves join the strategy. */
+static Dd avoiding(const Game *game, Dd bad, Dd sources, bool records)
+{
+    if (is_plain(game))
+        return avoiding_on_each_front(game, bad, sources);
+    DdKernel *kernel = game->query->kernel;
+    const Front *front = coalition_united(game->coalition);
+    Dd open = dd_and(kernel, sources, game->options);
+    Dd safe = dd_and_not(kernel, dd_and(kernel, open, front->moves),
+                         game_image(game, front, DD_BACKWARD, bad, sources));
+    Dd able = dd_exists(kernel, safe, front->choices);
     if (game->is_unlucky)
-        able =
-            dd_and_not(kernel, able, dd_and_exists(kernel, game->options, dd_not(safe), choices));
+        able = dd_and_not(kernel, able, dd_and_exists(kernel, open, dd_not(safe), front->choices));
     if (records && game->strategy)
         *game->strategy = dd_keep(game->query->roots, dd_or(kernel, *game->strategy, safe));
     return able;
@@ -117,6 +103,39 @@ static Dd outside(const Game *game, Dd set)
 static Dd forcing(const Game *game, Dd good, Dd sources, bool records)
 {
     return avoiding(game, outside(game, good), sources, records);
+}
+
+/* The states of `sources` in which it cannot rule out a step into `set`. */
+static Dd risking(const Game *game, Dd set, Dd sources, bool records)
+{
+    return dd_and_not(game->query->kernel, sources, avoiding(game, set, sources, records));
+}
+
+/* The states from which it cannot rule out a way through `hold` to `goal`, a subset of it. Ends
+ * early once it has all of `enough`. Steps that the coalition has no say in are saturated. */
+static Dd risk_until(const Game *game, Dd hold, Dd goal, Dd enough)
+{
+    DdKernel *kernel = game->query->kernel;
+    Moves *unopposed = game->query->rules.count ? NULL : game->coalition->unopposed;
+    DdMark mark = dd_mark(kernel);
+    for (Dd fresh = DD_TRUE; fresh != DD_FALSE && !dd_implies(kernel, enough, goal);) {
+        if (unopposed)
+            goal = moves_closure(unopposed, DD_BACKWARD, goal, hold);
+        fresh = risking(game, goal, dd_and_not(kernel, hold, goal), false);
+        goal = dd_or(kernel, goal, fresh);
+        dd_release(kernel, mark, (Dd[]){goal, fresh}, 2);
+    }
+    return goal;
+}
+
+/* The states from which it can keep to the goal for ever. */
+static Dd stay_in_goal(const Game *game)
+{
+    Dd lost = risk_until(game, game->query->states, outside(game, game->goal), game->asked);
+    Dd won = outside(game, lost);
+    if (game->strategy)
+        avoiding(game, lost, won, true);
+    return dd_and(game->query->kernel, won, game->asked);
 }
 
 /* ---- Every outcome counts ---- */
@@ -144,7 +163,6 @@ static Dd force_always(const Game *game, ConditionList conditions)
         if (!dd_intersects(kernel, won, game->asked))
             return DD_FALSE;
         before = won;
-        won = forcing(game, won, won, false);
         for (size_t i = 0; i < conditions.count; i++) {
             Dd met = dd_and(kernel, won, conditions.items[i].response);
             won = forcing(game, force_until(game, won, met, won, false), won, false);
@@ -165,24 +183,6 @@ static Dd solve_for_every_outcome(const Game *game)
 
 /* ---- Only fair outcomes count: the opponents must spoil the goal and keep the run fair ---- */
 
-/* The states of `sources` in which the coalition cannot rule out a step into `set`. */
-static Dd risking(const Game *game, Dd set, Dd sources, bool records)
-{
-    return dd_and_not(game->query->kernel, sources, avoiding(game, set, sources, records));
-}
-
-static Dd risk_until(const Game *game, Dd hold, Dd goal)
-{
-    DdKernel *kernel = game->query->kernel;
-    DdMark mark = dd_mark(kernel);
-    for (Dd fresh = goal; fresh != DD_FALSE && !dd_implies(kernel, hold, goal);) {
-        fresh = risking(game, goal, dd_and_not(kernel, hold, goal), false);
-        goal = dd_or(kernel, goal, fresh);
-        dd_release(kernel, mark, (Dd[]){goal, fresh}, 2);
-    }
-    return goal;
-}
-
 /* The states from which it cannot rule out a fair run inside `set`. */
 static Dd risk_always(const Game *game, Dd set, bool records)
 {
@@ -191,7 +191,7 @@ static Dd risk_always(const Game *game, Dd set, bool records)
     DdMark mark = dd_mark(kernel);
     for (size_t i = 0, passed = 0; passed < conditions.count; i = (i + 1) % conditions.count) {
         Dd met = dd_and(kernel, set, conditions.items[i].response);
-        Dd kept = risking(game, risk_until(game, set, met), set, records);
+        Dd kept = risking(game, risk_until(game, set, met, set), set, records);
         passed = kept == set ? passed + 1 : 0;
         set = dd_release_but(kernel, mark, kept);
     }
@@ -203,34 +203,48 @@ static Dd losses_on_fair_outcomes(const Game *game)
     DdKernel *kernel = game->query->kernel;
     Dd states = game->query->states;
     Dd missed = outside(game, game->goal);
-    if (game->kind == EXPR_ALWAYS) {
-        Dd lost = risk_until(game, states, missed);
-        if (game->strategy)
-            avoiding(game, lost, outside(game, lost), true);
-        return lost;
-    }
     if (game->kind == EXPR_UNTIL && game->hold == states)
         return risk_always(game, missed, true);
     Dd spoilt = dd_and(kernel, missed, risk_always(game, states, false));
     if (game->kind == EXPR_NEXT)
         return risking(game, spoilt, game->asked, true);
-    return dd_or(kernel, risk_until(game, missed, dd_and_not(kernel, spoilt, game->hold)),
+    return dd_or(kernel, risk_until(game, missed, dd_and_not(kernel, spoilt, game->hold), missed),
                  risk_always(game, missed, false));
 }
 
 Dd game_solve(const Game *game)
 {
     Query *query = game->query;
-    if (query->assumption->conditions.count == 0 ||
-        query->layout->system->strategies == STRATEGIES_ENFORCE_FAIRNESS)
+    bool is_fair = query->assumption->conditions.count > 0;
+    bool enforces = query->layout->system->strategies == STRATEGIES_ENFORCE_FAIRNESS;
+    if (game->kind == EXPR_ALWAYS && !(is_fair && enforces))
+        return stay_in_goal(game);
+    if (!is_fair || enforces)
         return solve_for_every_outcome(game);
-    return dd_and_not(query->kernel, game->kind == EXPR_NEXT ? game->asked : query->states,
-                      losses_on_fair_outcomes(game));
+    return dd_and_not(query->kernel, game->asked, losses_on_fair_outcomes(game));
+}
+
+static Dd solve_as_read(const Game *game)
+{
+    return game->query->layout->system->strategies == STRATEGIES_UNIFORM
+               ? game_solve_uniformly(game)
+               : game_solve(game);
 }
 
 Dd strategies_states(Query *query, const Expr *formula)
 {
     Game game = game_of(query, formula);
-    return query->layout->system->strategies == STRATEGIES_UNIFORM ? game_solve_uniformly(&game)
-                                                                   : game_solve(&game);
+    if (query->rules.count > 0)
+        return solve_as_read(&game);
+    Layout *layout = query->layout;
+    uintptr_t key[] = {(uintptr_t)query->assumption, game.kind, game.hold, game.goal, game.asked};
+    size_t known = map_get_bytes(&game.coalition->wins_by_game, key, sizeof key);
+    if (known != NONE)
+        return (Dd)known;
+    Dd won = dd_keep(layout->roots, solve_as_read(&game));
+    dd_keep(layout->roots, game.hold);
+    dd_keep(layout->roots, game.goal);
+    dd_keep(layout->roots, game.asked);
+    map_put_bytes(layout->arena, &game.coalition->wins_by_game, key, sizeof key, won);
+    return won;
 }

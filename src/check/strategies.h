@@ -2,8 +2,8 @@
 #ifndef TROTH_CHECK_STRATEGIES_H
 #define TROTH_CHECK_STRATEGIES_H
 
+#include "check/coalition.h"
 #include "check/run.h"
-#include "check/synchronous.h"
 
 /* The value of an EXPR_CAN_ENFORCE. */
 Dd strategies_states(Query *query, const Expr *formula);
@@ -12,18 +12,11 @@ Dd strategies_states(Query *query, const Expr *formula);
  * Returns false if no one strategy stands behind the verdict. */
 bool strategies_play(Run *run, const Expr *formula);
 
-/* ---- Between the files of strategies. A move is a state with a choice by each member. ---- */
-
-typedef struct Coalition {
-    IndexList members;
-    Dd choices;         /* a cube */
-    Relation *relation; /* which keeps them */
-    Dd moves;           /* those that the protocols allow and that have some outcome */
-} Coalition;
+/* ---- Between the files of strategies ---- */
 
 typedef struct {
     Query *query;
-    const Coalition *coalition;
+    Coalition *coalition;
     ExprKind kind; /* EXPR_NEXT, EXPR_ALWAYS or EXPR_UNTIL */
     Dd hold;
     Dd goal;
@@ -42,7 +35,7 @@ Dd game_solve(const Game *game);
 /* The same for members that act on their own views alone. */
 Dd game_solve_uniformly(const Game *game);
 
-/* The outcomes of a set of moves, or the moves with an outcome in a set of states. */
-Dd game_image(const Game *game, DdDirection direction, Dd set, Dd care);
+/* A front_image in the query's extended system. */
+Dd game_image(const Game *game, const Front *front, DdDirection direction, Dd set, Dd care);
 
 #endif

@@ -12,10 +12,11 @@ static Dd image_under_strategy(void *context, DdDirection direction, Dd set, Dd 
 {
     Play *play = context;
     DdKernel *kernel = play->game.query->kernel;
+    const Front *front = coalition_united(play->game.coalition);
     if (direction == DD_FORWARD)
-        return game_image(&play->game, direction, dd_and(kernel, set, play->strategy), care);
-    return dd_and_exists(kernel, game_image(&play->game, direction, set, care), play->strategy,
-                         play->game.coalition->choices);
+        return game_image(&play->game, front, direction, dd_and(kernel, set, play->strategy), care);
+    return dd_and_exists(kernel, game_image(&play->game, front, direction, set, care),
+                         play->strategy, front->choices);
 }
 
 /* Where the strategy wins by ruling fair runs out, the play may have nothing to show. */

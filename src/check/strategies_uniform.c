@@ -51,7 +51,7 @@ static Dd undecided_for(const Search *search, size_t member, Dd moves)
     DdKernel *kernel = search->kernel;
     Layout *layout = search->query->layout;
     size_t field = choice_of(search, member);
-    Dd choices = search->game->coalition->choices;
+    Dd choices = coalition_united(search->game->coalition)->choices;
     Dd undecided = DD_FALSE;
     for (unsigned weight = 0; weight < layout_width(layout, field); weight++) {
         Dd digit = dd_current(kernel, layout_bit(layout, field, weight));
@@ -91,7 +91,8 @@ static Question next_question(const Search *search, Dd asked, Dd options)
         Dd playing = search->query->states;
         if (game->kind == EXPR_UNTIL && (game->hold == playing || !is_fair))
             playing = dd_and_not(kernel, playing, game->goal);
-        ring = game_image(game, DD_FORWARD, moves, dd_and_not(kernel, playing, reached));
+        ring = game_image(game, coalition_united(game->coalition), DD_FORWARD, moves, playing);
+        ring = dd_and_not(kernel, dd_and(kernel, ring, playing), reached);
         reached = dd_or(kernel, reached, ring);
     }
     return (Question){NONE, DD_FALSE};

@@ -1,5 +1,6 @@
 /* Explores a synchronous system. No static order suits every model, so several race, each in a
- * kernel of its own and with equal shares of work, and the first to finish is kept. */
+ * kernel of its own, and the first to finish is kept. The one in the lead gets most of the work,
+ * and may sift. */
 #include "check/synchronous.h"
 
 #include "check/check.h"
@@ -10,16 +11,22 @@
 #include <string.h>
 
 enum {
-    FIRST_ALLOWANCE = 20000,
+    FIRST_ALLOWANCE = 40000,
+
+    SHARE_OF_THE_LEADER = 8,
     LARGEST_WHOLE = 400000,
+    SIFT_CLUSTERS_ABOVE = 30000,
+    SIFT_ANYTHING_ABOVE = 2000000,
 };
 
 typedef struct {
-    Arena *arena; /* NULL: out of the race */
+    Arena *arena; /* NULL: not in the race */
     Model model;
     DdMark mark;
     uint64_t allowance;
-    Relation *relation;
+    bool has_tried_cases;
+    bool may_sift;
+    Relation *relation; /* NULL if there are cases */
     Dd frontier;
     size_t steps;
 } Racer;
@@ -27,11 +34,8 @@ typedef struct {
 static void split_if_whole(Racer *racer, const Relation *relation)
 {
     Dd whole;
-    if (!relation_is_whole(relation, &whole))
-        return;
-    Synchronous *synchronous = racer->model.synchronous;
-    racer->model.moves = moves_of_list(racer->arena, synchronous->kernel,
-                                       synchronous_moves(racer->arena, synchronous, whole));
+    if (relation_is_whole(relation, &whole))
+        racer->model.moves = synchronous_moves_by_level(racer->model.synchronous, whole);
 }
 
 typedef struct {
@@ -42,11 +46,12 @@ typedef struct {
 static void join_whole(void *context)
 {
     Joining *job = context;
-    size_t limit = job->racer->allowance / 4;
+    size_t limit = job->racer->allowance / SHARE_OF_THE_LEADER;
     limit = limit < LARGEST_WHOLE ? limit : LARGEST_WHOLE;
     split_if_whole(job->racer, relation_coarsened(job->scratch, job->racer->relation, limit));
 }
 
+/* Cases if there are any, else one diagram if that is affordable, else clusters. */
 static void prepare(Racer *racer)
 {
     Model *model = &racer->model;
@@ -56,16 +61,21 @@ static void prepare(Racer *racer)
         model->reachable = racer->frontier = model->initial;
         model->synchronous = synchronous_encode(layout);
     }
-    if (!racer->relation) {
-        racer->relation =
-            relation_new(racer->arena, model->synchronous, NULL, DD_TRUE, CLUSTER_NODES);
+    if (!racer->has_tried_cases)
+        model->synchronous->cases = synchronous_cases(model->synchronous);
+    racer->has_tried_cases = true;
+    if (!model->moves && model->synchronous->cases.count > 0) {
+        model->moves = synchronous_moves_by_case(model->synchronous, NULL);
+    } else if (!model->moves) {
+        racer->relation = relation_new(racer->arena, model->synchronous, NULL, CLUSTER_NODES);
         model->moves =
             moves_of_joint(racer->arena, layout->kernel, relation_image, racer->relation);
+        split_if_whole(racer, racer->relation);
     }
     if (model->moves->joint) {
         Joining job = {racer, arena_new(racer->arena)};
-        effort_try(layout->kernel, arena_budget(racer->arena), racer->allowance / 2, join_whole,
-                   &job);
+        effort_try(layout->kernel, arena_budget(racer->arena),
+                   racer->allowance / SHARE_OF_THE_LEADER, join_whole, &job);
         arena_free(job.scratch);
     }
 }
@@ -117,16 +127,62 @@ static void enter(Arena *arena, const OrderGraph *graph, Racer *racers, OrderSty
     racer->mark = dd_mark(racer->model.layout->kernel);
 }
 
+static size_t progress_of(const Racer *racer)
+{
+    if (!racer->model.moves)
+        return racer->model.synchronous ? 2 : racer->arena != NULL;
+    return racer->model.moves->joint ? 3 + racer->steps : SIZE_MAX;
+}
+
+/* Saturation cannot say how far it has got, so all that saturate lead together. */
+static bool leads(const Racer *racer, const Racer *racers)
+{
+    size_t progress = progress_of(racer);
+    bool breaks_ties = racer->model.moves && racer->model.moves->joint;
+    for (const Racer *other = racers; other < racers + ORDER_STYLES; other++)
+        if (progress_of(other) > progress ||
+            (breaks_ties && other < racer && progress_of(other) == progress))
+            return false;
+    return true;
+}
+
+static void allow_sifting(const Racer *racer, size_t threshold_for_clusters)
+{
+    bool has_clusters = racer->model.moves && racer->model.moves->joint;
+    dd_sift_above(racer->model.layout->kernel,
+                  has_clusters ? threshold_for_clusters : SIFT_ANYTHING_ABOVE);
+}
+
+static Racer *run_round(Racer *racers, uint64_t allowance)
+{
+    bool is_leading[ORDER_STYLES];
+    for (OrderStyle style = 0; style < ORDER_STYLES; style++)
+        is_leading[style] = leads(&racers[style], racers);
+    for (OrderStyle style = 0; style < ORDER_STYLES; style++) {
+        Racer *racer = &racers[style];
+        if (!racer->arena)
+            continue;
+        if (is_leading[style] && !racer->may_sift && racer->model.moves) {
+            racer->may_sift = true;
+            allow_sifting(racer, SIFT_CLUSTERS_ABOVE);
+        }
+        if (finishes_within(racer, is_leading[style] ? allowance : allowance / SHARE_OF_THE_LEADER))
+            return racer;
+    }
+    return NULL;
+}
+
 static Racer *race(Arena *arena, const OrderGraph *graph, Racer *racers)
 {
-    for (uint64_t allowance = FIRST_ALLOWANCE;; allowance *= 2) {
-        for (OrderStyle style = 0; style < ORDER_STYLES; style++) {
-            if (allowance == FIRST_ALLOWANCE)
-                enter(arena, graph, racers, style);
-            if (racers[style].arena && finishes_within(&racers[style], allowance))
-                return &racers[style];
-        }
+    for (OrderStyle style = 0; style < ORDER_STYLES; style++) {
+        enter(arena, graph, racers, style);
+        if (racers[style].arena && finishes_within(&racers[style], FIRST_ALLOWANCE))
+            return &racers[style];
     }
+    Racer *winner = NULL;
+    for (uint64_t allowance = 4 * FIRST_ALLOWANCE; !winner; allowance *= 2)
+        winner = run_round(racers, allowance);
+    return winner;
 }
 
 Model model_of_synchronous(Arena *arena, const System *system)
@@ -137,9 +193,16 @@ Model model_of_synchronous(Arena *arena, const System *system)
         if (&racers[i] != winner)
             arena_free(racers[i].arena);
     Model model = winner->model;
+    Synchronous *synchronous = model.synchronous;
     DdKernel *kernel = model.layout->kernel;
     dd_keep(model.layout->roots, model.reachable);
-    if (!model.synchronous->never_blocks) {
+    synchronous->work_to_explore = FIRST_ALLOWANCE + dd_statistics(kernel).nodes_made;
+    dd_sift_above(kernel, 0);
+    if (model.moves->joint)
+        model.moves = relation_moves_within(winner->relation, model.reachable);
+    dd_sift_above(kernel, SIFT_ANYTHING_ABOVE);
+    synchronous->never_blocks = synchronous_never_blocks(synchronous, model.reachable);
+    if (!synchronous->never_blocks) {
         Dd moving = moves_image(model.moves, DD_BACKWARD, DD_TRUE, model.reachable);
         model.stuck = dd_keep(model.layout->roots, dd_and_not(kernel, model.reachable, moving));
     }

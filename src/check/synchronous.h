@@ -9,11 +9,14 @@
 /* A protocol or an update. */
 typedef struct {
     Dd relation;
-    Dd writes;    /* the cube of the bits whose next copies it fixes */
+    Dd writes;  /* the cube of the bits whose next copies it fixes */
+    Dd idle;    /* the relation that would leave those bits as they are */
+    Dd blocked; /* where an update yields nothing */
+    bool is_update;
     size_t place; /* of its own topmost field, in the order that the layout was made with */
 } Factor;
 
-typedef struct Relation Relation;
+typedef LIST(DdEvent) EventList;
 
 /* The diagrams live as long as the layout. */
 struct Synchronous {
@@ -24,7 +27,9 @@ struct Synchronous {
     Dd written;           /* the cube of the bits that some update may change */
     Dd unchanged;         /* each of those keeps its value */
     Dd all_can_choose;
-    bool never_blocks; /* every state has a successor */
+    bool never_blocks; /* in a reachable state, every allowed joint action has an outcome */
+    EventList cases;   /* see synchronous_cases */
+    uint64_t work_to_explore;
 
     Map coalition_by_members;
     LIST(struct Coalition *) coalitions;
@@ -42,15 +47,19 @@ Dd synchronous_some_choice(Synchronous *synchronous, Dd condition);
 const size_t *synchronous_actions(Synchronous *synchronous, Arena *arena, const bool *before,
                                   const bool *after, Dd wanted);
 
+/* Whether no protocol and no update can leave one of these states without an outcome. */
+bool synchronous_never_blocks(Synchronous *synchronous, Dd states);
+
 /* ---- synchronous_relation.c ---- */
+
+typedef struct Relation Relation;
 
 enum { CLUSTER_NODES = 2500 };
 
 /* Joins neighbouring factors into clusters of at most `limit` nodes, and quantifies each choice
  * that only one cluster reads, unless its component is marked in `kept`, which may be NULL. The
- * result is right on the states in `care`, and lives as long as `arena`. */
-Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept, Dd care,
-                       size_t limit);
+ * result lives as long as `arena`. */
+Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept, size_t limit);
 /* The same relation in larger clusters. */
 Relation *relation_coarsened(Arena *arena, const Relation *relation, size_t limit);
 
@@ -61,10 +70,24 @@ bool relation_is_whole(const Relation *relation, Dd *whole);
  * one gives such a set. */
 Dd relation_image(void *relation, DdDirection direction, Dd set, Dd care);
 
-/* ---- synchronous_events.c ---- */
+/* Its steps from these states, as one diagram if that takes no more work than exploring did. */
+Moves *relation_moves_within(Relation *relation, Dd states);
 
-/* Splits a whole relation without choices into moves that each leave alone, and ignore, as much of
+/* ---- synchronous_cases.c ---- */
+
+/* The relation as a union of local ones, or none if no field lays such a structure bare. Each obeys
+ * the protocols of the choices that it reads, and leaves the other choices open. */
+EventList synchronous_cases(Synchronous *synchronous);
+
+/* ---- synchronous_moves.c. The results live as long as the layout. ---- */
+
+/* The cases, with the choices quantified that are not marked in `kept`, which may be NULL. */
+Moves *synchronous_moves_by_case(Synchronous *synchronous, const bool *kept);
+
+/* A whole relation without choices, split into moves that each leave alone, and ignore, as much of
  * the top of the order as they can. */
-MoveList synchronous_moves(Arena *arena, Synchronous *synchronous, Dd whole);
+Moves *synchronous_moves_by_level(Synchronous *synchronous, Dd whole);
+
+Moves *synchronous_single_move(Synchronous *synchronous, Dd whole);
 
 #endif

@@ -48,15 +48,19 @@ static size_t place_of(const Layout *layout, size_t field)
     return width ? layout_bit(layout, field, width - 1) : NONE;
 }
 
-static void add_factor(Builder *builder, Dd relation, Dd writes, size_t place)
+static void add_factor(Builder *builder, Factor factor)
 {
     Layout *layout = builder->layout;
-    if (relation == DD_TRUE && writes == DD_TRUE && builder->synchronous->factors.count > 0)
+    if (factor.relation == DD_TRUE && factor.writes == DD_TRUE &&
+        builder->synchronous->factors.count > 0)
         return;
-    if (place == NONE)
-        place = dd_top_bit(builder->kernel, relation);
-    LIST_PUSH(layout->arena, &builder->synchronous->factors,
-              (Factor){dd_keep(layout->roots, relation), dd_keep(layout->roots, writes), place});
+    if (factor.place == NONE)
+        factor.place = dd_top_bit(builder->kernel, factor.relation);
+    dd_keep(layout->roots, factor.relation);
+    dd_keep(layout->roots, factor.writes);
+    dd_keep(layout->roots, factor.idle);
+    dd_keep(layout->roots, factor.blocked);
+    LIST_PUSH(layout->arena, &builder->synchronous->factors, factor);
 }
 
 /* Returns where the component can choose. Digits that spell no value are given a choice too: or
@@ -79,7 +83,7 @@ static Dd add_protocol(Builder *builder, size_t index)
         able = DD_TRUE;
     }
     builder->synchronous->protocols[index] = dd_keep(layout->roots, protocol);
-    add_factor(builder, protocol, DD_TRUE, place_of(layout, field));
+    add_factor(builder, (Factor){protocol, DD_TRUE, DD_TRUE, .place = place_of(layout, field)});
     return able;
 }
 
@@ -115,8 +119,8 @@ static void add_update(Builder *builder, const Update *update)
         cases[i] = dd_release_but(
             kernel, before, dd_and(kernel, guards[i], effect_of(builder, update, line, parts)));
     }
-    cases[lines] = dd_and_not(kernel, effect_of(builder, update, &(UpdateLine){0}, parts),
-                              dd_or_all(kernel, guards, lines));
+    Dd idle = effect_of(builder, update, &(UpdateLine){0}, parts);
+    cases[lines] = dd_and_not(kernel, idle, dd_or_all(kernel, guards, lines));
     size_t place = NONE;
     DdBitList written = {0};
     for (size_t i = 0; i < update->variables.count; i++) {
@@ -128,10 +132,8 @@ static void add_update(Builder *builder, const Update *update)
     }
     Dd relation = dd_or_all(kernel, cases, lines + 1);
     Dd writes = dd_cube(kernel, written.items, written.count);
-    builder->synchronous->never_blocks =
-        builder->synchronous->never_blocks &&
-        dd_exists(kernel, relation, dd_to_next(kernel, writes)) == DD_TRUE;
-    add_factor(builder, relation, writes, place);
+    Dd blocked = dd_not(dd_exists(kernel, relation, dd_to_next(kernel, writes)));
+    add_factor(builder, (Factor){relation, writes, idle, blocked, true, place});
     dd_release(kernel, mark, NULL, 0);
 }
 
@@ -173,7 +175,7 @@ Synchronous *synchronous_encode(Layout *layout)
     DdKernel *kernel = layout->kernel;
     DdMark mark = dd_mark(kernel);
     Synchronous *synchronous = ARENA_NEW(layout->arena, Synchronous);
-    *synchronous = (Synchronous){layout, kernel, .never_blocks = true};
+    *synchronous = (Synchronous){layout, .kernel = kernel};
     synchronous->protocols = ARENA_ARRAY(layout->arena, Dd, system->components.count);
     Arena *scratch = arena_new(layout->arena);
     Builder builder = {scratch,
@@ -192,7 +194,6 @@ Synchronous *synchronous_encode(Layout *layout)
     }
     synchronous->all_can_choose =
         dd_keep(layout->roots, dd_and_all(kernel, able, system->components.count));
-    synchronous->never_blocks &= synchronous->all_can_choose == DD_TRUE;
     if (synchronous->factors.count > 1)
         qsort(synchronous->factors.items, synchronous->factors.count, sizeof(Factor),
               compare_places);
@@ -214,6 +215,18 @@ Dd synchronous_some_choice(Synchronous *synchronous, Dd condition)
     }
     arena_free(scratch);
     return dd_and(kernel, condition, synchronous->all_can_choose);
+}
+
+bool synchronous_never_blocks(Synchronous *synchronous, Dd states)
+{
+    DdKernel *kernel = synchronous->kernel;
+    for (size_t i = 0; i < synchronous->factors.count; i++) {
+        Dd blocked = synchronous->factors.items[i].blocked;
+        if (blocked != DD_FALSE &&
+            dd_intersects(kernel, states, synchronous_some_choice(synchronous, blocked)))
+            return false;
+    }
+    return dd_implies(kernel, states, synchronous->all_can_choose);
 }
 
 const size_t *synchronous_actions(Synchronous *synchronous, Arena *arena, const bool *before,

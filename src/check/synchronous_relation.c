@@ -132,8 +132,7 @@ static const Readers *find_readers(Arena *arena, Synchronous *synchronous)
     return readers;
 }
 
-Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept, Dd care,
-                       size_t limit)
+Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept, size_t limit)
 {
     DdKernel *kernel = synchronous->kernel;
     DdMark mark = dd_mark(kernel);
@@ -143,8 +142,7 @@ Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept,
                            kept,   .readers = find_readers(arena, synchronous)};
     for (size_t i = 0; i < synchronous->factors.count; i++) {
         Cluster cluster = {synchronous->factors.items[i].relation, i, i, false};
-        cluster.relation = dd_exists(kernel, dd_restrict(kernel, cluster.relation, care),
-                                     private_choices(relation, &cluster));
+        cluster.relation = dd_exists(kernel, cluster.relation, private_choices(relation, &cluster));
         LIST_PUSH(arena, &relation->clusters, cluster);
     }
     join_clusters(relation, limit, mark);
@@ -290,15 +288,20 @@ static Schedule schedule_new(const Relation *relation, DdDirection direction)
     return schedule;
 }
 
+static const Schedule *schedule_of(Relation *relation, DdDirection direction)
+{
+    if (relation->schedules[direction].stages.count == 0)
+        relation->schedules[direction] = schedule_new(relation, direction);
+    return &relation->schedules[direction];
+}
+
 Dd relation_image(void *context, DdDirection direction, Dd set, Dd care)
 {
     Relation *relation = context;
     DdKernel *kernel = relation->kernel;
     const Synchronous *synchronous = relation->synchronous;
     DdMark mark = dd_mark(kernel);
-    Schedule *schedule = &relation->schedules[direction];
-    if (schedule->stages.count == 0)
-        *schedule = schedule_new(relation, direction);
+    const Schedule *schedule = schedule_of(relation, direction);
     if (direction == DD_BACKWARD)
         set = dd_and_exists(kernel, set, synchronous->unchanged, synchronous->written);
     set = dd_exists(kernel, set, schedule->unread);
@@ -310,4 +313,48 @@ Dd relation_image(void *context, DdDirection direction, Dd set, Dd care)
                              dd_and_exists(kernel, set, stage->relation, stage->finished));
     }
     return direction == DD_FORWARD ? dd_release_but(kernel, mark, dd_to_current(kernel, set)) : set;
+}
+
+typedef struct {
+    Relation *relation;
+    Dd product;
+} Confinement;
+
+/* A forward image that quantifies no state bit and no kept choice. */
+static void conjoin_within(void *context)
+{
+    Confinement *job = context;
+    Relation *relation = job->relation;
+    DdKernel *kernel = relation->kernel;
+    Layout *layout = relation->synchronous->layout;
+    Dd staying = layout->state_bits;
+    for (size_t c = 0; c < layout->system->components.count; c++)
+        if (is_kept(relation, c))
+            staying = dd_and(kernel, staying,
+                             encode_field_bits(layout, field_of_choice(layout->system, c)));
+    const Schedule *schedule = schedule_of(relation, DD_FORWARD);
+    DdMark mark = dd_mark(kernel);
+    for (size_t i = 0; i < schedule->stages.count; i++) {
+        const Stage *stage = &schedule->stages.items[i];
+        Dd choices = dd_exists(kernel, stage->finished, staying);
+        job->product = dd_release_but(
+            kernel, mark, dd_and_exists(kernel, job->product, stage->relation, choices));
+    }
+}
+
+Moves *relation_moves_within(Relation *relation, Dd states)
+{
+    DdKernel *kernel = relation->kernel;
+    DdMark mark = dd_mark(kernel);
+    Confinement job = {relation, states};
+    bool is_whole = relation_is_whole(relation, &job.product);
+    if (!is_whole) {
+        job.product = states;
+        is_whole = effort_try(kernel, arena_budget(relation->arena),
+                              1 * relation->synchronous->work_to_explore, conjoin_within, &job);
+    }
+    Moves *moves = is_whole ? synchronous_single_move(relation->synchronous, job.product)
+                            : moves_of_joint(relation->arena, kernel, relation_image, relation);
+    dd_release(kernel, mark, NULL, 0);
+    return moves;
 }

@@ -1,8 +1,4 @@
-/* Finds the interleaving in a synchronous relation, however the model encodes it.
- *
- * Going down the order, the steps that leave a bit alone and do not depend on it are passed on, and
- * the others become that bit's move. Under a scheduler's action each agent's steps so end up at the
- * agent's own bits, and the carries of a counter each at their digit. */
+/* A synchronous relation as a list of moves, which saturation applies to. */
 #include "check/synchronous.h"
 
 #include "check/encode.h"
@@ -13,9 +9,39 @@ static void add_move(Arena *arena, DdKernel *kernel, MoveList *moves, DdEvent ev
     LIST_PUSH(arena, moves, (Move){event, enabled, moves->count, 0, true});
 }
 
-MoveList synchronous_moves(Arena *arena, Synchronous *synchronous, Dd whole)
+Moves *synchronous_single_move(Synchronous *synchronous, Dd whole)
+{
+    Arena *arena = synchronous->layout->arena;
+    MoveList moves = {0};
+    add_move(arena, synchronous->kernel, &moves, (DdEvent){whole, synchronous->written});
+    return moves_of_list(arena, synchronous->kernel, moves);
+}
+
+Moves *synchronous_moves_by_case(Synchronous *synchronous, const bool *kept)
 {
     Layout *layout = synchronous->layout;
+    DdKernel *kernel = synchronous->kernel;
+    Dd quantified = DD_TRUE;
+    for (size_t c = layout->system->components.count; c-- > 0;)
+        if (!kept || !kept[c])
+            quantified = dd_and(kernel, quantified,
+                                encode_field_bits(layout, field_of_choice(layout->system, c)));
+    MoveList moves = {0};
+    for (size_t i = 0; i < synchronous->cases.count; i++) {
+        DdEvent event = synchronous->cases.items[i];
+        event.relation = dd_exists(kernel, event.relation, quantified);
+        add_move(layout->arena, kernel, &moves, event);
+    }
+    return moves_of_list(layout->arena, kernel, moves);
+}
+
+/* Going down the order, the steps that leave a bit alone and do not depend on it are passed on, and
+ * the others become that bit's move. So an agent's own steps end up at the agent's bits, and the
+ * carries of a counter each at their digit. */
+Moves *synchronous_moves_by_level(Synchronous *synchronous, Dd whole)
+{
+    Layout *layout = synchronous->layout;
+    Arena *arena = layout->arena;
     DdKernel *kernel = synchronous->kernel;
     Arena *scratch = arena_new(arena);
     DdBitList bits = dd_support(kernel, scratch, layout->state_bits);
@@ -45,5 +71,5 @@ MoveList synchronous_moves(Arena *arena, Synchronous *synchronous, Dd whole)
     if (rest.relation != DD_FALSE)
         add_move(arena, kernel, &moves, rest);
     arena_free(scratch);
-    return moves;
+    return moves_of_list(arena, kernel, moves);
 }
