@@ -107,8 +107,14 @@ ALWAYS_INLINE bool read_piece(const DdKernel *kernel, PieceReader *reader, Piece
     return false;
 }
 
+/* ---- Valuations (inspect.c) ---- */
+
 /* `f` with its top variable, or its whole top block, given its values. */
 Dd child_under(const DdKernel *kernel, Dd f, const bool *valuation);
+/* dd_pick for the bits above a level. */
+void pick_above(const DdKernel *kernel, Dd f, Level end, bool *valuation);
+/* dd_minterm for every bit. */
+Dd whole_minterm(DdKernel *kernel, const bool *valuation);
 
 /* ---- Operations (blocks.c) ---- */
 

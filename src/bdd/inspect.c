@@ -77,9 +77,9 @@ bool dd_holds(const DdKernel *kernel, Dd f, const bool *valuation)
     return f == DD_TRUE;
 }
 
-static void plain_pick(const DdKernel *kernel, Dd f, Level block, bool *valuation)
+static void plain_pick(const DdKernel *kernel, Dd f, Level end, Level block, bool *valuation)
 {
-    while (f != DD_TRUE) {
+    while (level_of(kernel, f) < end) {
         bool *value = &valuation[bit_of(kernel, f, block)];
         if (branch(kernel, f, *value) == DD_FALSE)
             *value = !*value;
@@ -87,16 +87,22 @@ static void plain_pick(const DdKernel *kernel, Dd f, Level block, bool *valuatio
     }
 }
 
-void dd_pick(const DdKernel *kernel, Dd f, bool *valuation)
+void pick_above(const DdKernel *kernel, Dd f, Level end, bool *valuation)
 {
     assert(f != DD_FALSE);
-    for (; is_block(kernel, level_of(kernel, f)); f = child_under(kernel, f, valuation)) {
+    for (Level top; (top = level_of(kernel, f)) < end && is_block(kernel, top);) {
         Piece piece;
         for (PieceReader reader = piece_reader(kernel, f); read_piece(kernel, &reader, &piece);)
             if (piece.children[0] == DD_FALSE)
-                plain_pick(kernel, dd_not(piece.label), level_of(kernel, f), valuation);
+                plain_pick(kernel, dd_not(piece.label), CONSTANT_LEVEL, top, valuation);
+        f = child_under(kernel, f, valuation);
     }
-    plain_pick(kernel, f, 0, valuation);
+    plain_pick(kernel, f, end, 0, valuation);
+}
+
+void dd_pick(const DdKernel *kernel, Dd f, bool *valuation)
+{
+    pick_above(kernel, f, CONSTANT_LEVEL, valuation);
 }
 
 static Dd minterm(DdKernel *kernel, Dd cube, Level block, const bool *valuation)
@@ -112,6 +118,21 @@ static Dd minterm(DdKernel *kernel, Dd cube, Level block, const bool *valuation)
     Dd rest = minterm(kernel, branch(kernel, cube, true), block, valuation);
     bool value = valuation[bit_of(kernel, cube, block)];
     return table_node(kernel, top, value ? DD_FALSE : rest, value ? rest : DD_FALSE);
+}
+
+Dd whole_minterm(DdKernel *kernel, const bool *valuation)
+{
+    Dd cube = DD_TRUE;
+    Dd columns = DD_TRUE;
+    for (Level position = (Level)kernel->position_count; position-- > 0;) {
+        if (is_block(kernel, 2 * position))
+            cube = block_of_one(kernel, 2 * position, columns, cube);
+        else if (kernel->by_position[position].stride > 0)
+            columns = table_node(kernel, 2 * position, DD_FALSE, columns);
+        else
+            cube = table_node(kernel, 2 * position, DD_FALSE, cube);
+    }
+    return minterm(kernel, cube, 0, valuation);
 }
 
 typedef struct {

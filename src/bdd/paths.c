@@ -1,65 +1,102 @@
-/* A path from one state into a set, found by retracing saturation. */
+/* A path from one state into a set. Saturating forward from the state shows where to end, and the
+ * path is then retraced from there. Forward, because what one state leads to is much like the
+ * reachable set, whereas the states that can reach a target may need a far larger diagram.
+ *
+ * Both stages go down the groups, and at each lay out layers: the first holds what the lower groups
+ * reach, and each other allows one more step of this group. */
 #include "bdd/sweep.h"
 #include "bdd/walker.h"
+
+#include <string.h>
+
+static Dd seed_of_next_layer(const Sweep *sweep, Dd layer, Dd within, const Group *group)
+{
+    return blocks_or(sweep->kernel, layer, group_image(sweep, layer, within, group));
+}
+
+static Dd descend(const DdKernel *kernel, Dd set, Level end, const bool *valuation)
+{
+    while (level_of(kernel, set) < end)
+        set = child_under(kernel, set, valuation);
+    return set;
+}
+
+/* Changes `end` to a state of `target` that `seed` leads to, and for which each group in turn takes
+ * as few steps as it can. Returns false if there is none. */
+static bool choose_end(const Sweep *sweep, Dd seed, Dd target, Dd within, bool *end)
+{
+    DdKernel *kernel = sweep->kernel;
+    Frame frame = {kernel->frames, {seed}};
+    kernel->frames = &frame;
+    for (const Group *group = sweep->groups; group->top != CONSTANT_LEVEL; group++) {
+        seed = descend(kernel, seed, group->top, end);
+        target = descend(kernel, target, group->top, end);
+        within = descend(kernel, within, group->top, end);
+        Dd layer = sweep_closure(sweep, seed, within, group + 1);
+        while (seed != DD_FALSE && !blocks_intersect(kernel, layer, target)) {
+            Dd next = seed_of_next_layer(sweep, layer, within, group);
+            seed = frame.held[0] = next == layer ? DD_FALSE : next;
+            layer = sweep_closure(sweep, seed, within, group + 1);
+        }
+        if (seed == DD_FALSE)
+            break;
+        pick_above(kernel, blocks_and(kernel, layer, target), group[1].top, end);
+    }
+    kernel->frames = frame.caller;
+    return dd_holds(kernel, seed, end) && dd_holds(kernel, target, end);
+}
 
 typedef struct {
     Sweep sweep;
     Walker *walker;
     DdRoots *layers; /* a stack */
-} Guide;
+} Retracing;
 
-/* Pushes layers, starting from `target`, until the state is in one. The first holds the states that
- * the lower groups can take to the target, and each other allows one more step of `group`. */
-static bool push_layers(Guide *guide, Dd target, Dd within, const Group *group)
+/* Pushes layers until the walker is in one. */
+static void push_layers(Retracing *retracing, Dd seed, Dd within, const Group *group)
 {
-    const Handles *layers = &guide->layers->handles;
-    for (Dd layer = DD_FALSE; target != layer;) {
-        dd_keep(guide->layers, target);
-        layer = sweep_closure(&guide->sweep, target, within, group + 1);
+    const Handles *layers = &retracing->layers->handles;
+    for (;;) {
+        dd_keep(retracing->layers, seed);
+        Dd layer = sweep_closure(&retracing->sweep, seed, within, group + 1);
         layers->items[layers->count - 1] = layer;
-        if (walker_is_in(guide->walker, layer))
-            return true;
-        target =
-            blocks_or(guide->sweep.kernel, layer, group_image(&guide->sweep, layer, within, group));
+        if (walker_is_in(retracing->walker, layer))
+            return;
+        seed = seed_of_next_layer(&retracing->sweep, layer, within, group);
+        assert(seed != layer);
     }
-    return false;
 }
 
-static bool lead(Guide *guide, Dd target, Dd within, const Group *group);
+static void retrace(Retracing *retracing, Dd seed, Dd within, const Group *group);
 
-/* Leads the state from the top layer down to the one at `base`, popping as it goes. */
-static void descend_layers(Guide *guide, size_t base, Dd within, const Group *group)
+/* Takes the walker from the top layer back to the one at `base`, popping as it goes. */
+static void descend_layers(Retracing *retracing, size_t base, Dd within, const Group *group)
 {
-    Handles *layers = &guide->layers->handles;
+    Handles *layers = &retracing->layers->handles;
     while (--layers->count > base) {
         Dd layer = layers->items[layers->count - 1];
-        if (walker_is_in(guide->walker, layer) || walker_step(guide->walker, group, layer))
-            continue;
-        Dd sources = group_image(&guide->sweep, layer, within, group);
-        bool arrived =
-            lead(guide, sources, within, group + 1) && walker_step(guide->walker, group, layer);
-        assert(arrived);
-        (void)arrived;
+        while (!walker_is_in(retracing->walker, layer) &&
+               !walker_step_back(retracing->walker, group, layer))
+            retrace(retracing, group_image(&retracing->sweep, layer, within, group), within,
+                    group + 1);
     }
 }
 
-/* Leads the state into `target` by the groups from `group` on, if they can take it there. Each
- * group brings it to where those below can finish. */
-static bool lead(Guide *guide, Dd target, Dd within, const Group *group)
+/* Takes the walker back into `seed`, from which the groups from `group` on lead to it. */
+static void retrace(Retracing *retracing, Dd seed, Dd within, const Group *group)
 {
-    DdKernel *kernel = guide->sweep.kernel;
-    Frame frame = {kernel->frames, {target, within}};
+    DdKernel *kernel = retracing->sweep.kernel;
+    Frame frame = {kernel->frames, {seed, within}};
     kernel->frames = &frame;
-    for (; group->top != CONSTANT_LEVEL && !walker_is_in(guide->walker, target); group++) {
-        target = walker_descend(guide->walker, target, group->top);
-        within = walker_descend(guide->walker, within, group->top);
-        size_t base = guide->layers->handles.count;
-        if (!push_layers(guide, target, within, group))
-            break;
-        descend_layers(guide, base, within, group);
+    for (; !walker_is_in(retracing->walker, seed); group++) {
+        assert(group->top != CONSTANT_LEVEL);
+        seed = walker_descend(retracing->walker, seed, group->top);
+        within = walker_descend(retracing->walker, within, group->top);
+        size_t base = retracing->layers->handles.count;
+        push_layers(retracing, seed, within, group);
+        descend_layers(retracing, base, within, group);
     }
     kernel->frames = frame.caller;
-    return walker_is_in(guide->walker, target);
 }
 
 typedef struct {
@@ -74,13 +111,18 @@ typedef struct {
 static Dd run_short_path(DdKernel *kernel, const void *operands)
 {
     const Request *request = operands;
-    Guide guide = {.sweep = sweep_start(request->events, SWEEP_CLOSURE, DD_BACKWARD)};
-    guide.walker = walker_new(request->events, request->valuation);
-    guide.layers = dd_roots_new(kernel, kernel_scratch(kernel));
-    Dd target = blocks_and(kernel, request->target, request->within);
-    if (!lead(&guide, target, request->within, guide.sweep.groups))
+    Arena *scratch = kernel_scratch(kernel);
+    Retracing retracing = {.sweep = sweep_start(request->events, SWEEP_CLOSURE, DD_FORWARD),
+                           .layers = dd_roots_new(kernel, scratch)};
+    Dd start = dd_keep(retracing.layers, whole_minterm(kernel, request->valuation));
+    bool *end = arena_copy(scratch, request->valuation, kernel->bit_count, sizeof *end);
+    if (!dd_holds(kernel, request->within, end) ||
+        !choose_end(&retracing.sweep, start, request->target, request->within, end))
         return DD_FALSE;
-    walker_commit(guide.walker, request->valuation, request->arena, request->path);
+    retracing.walker = walker_new(request->events, end);
+    retrace(&retracing, start, request->within, retracing.sweep.groups);
+    walker_tell(retracing.walker, request->arena, request->path);
+    memcpy(request->valuation, end, kernel->bit_count * sizeof *end);
     return DD_TRUE;
 }
 

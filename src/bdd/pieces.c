@@ -1,9 +1,10 @@
 /* A block's node as a list of pieces, and back. */
 #include "bdd/blocks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_PIECES = 64 };
+enum { FIRST_PIECES = 64, FEW_PIECES = 8 };
 
 void pieces_reserve(DdKernel *kernel, size_t more)
 {
@@ -44,6 +45,36 @@ static void push_parts(DdKernel *kernel, Piece whole, size_t first, size_t end, 
     }
 }
 
+/* Many pieces are searched through a tree of their labels' unions. Its node number n > 0 lies at
+ * `tree + n`, with the children 2n and 2n + 1, and its leaves are the `count` pieces themselves. */
+static size_t push_tree(DdKernel *kernel, size_t first, size_t count)
+{
+    size_t tree = kernel->piece_count;
+    for (size_t i = 0; i < 2 * count; i++)
+        pieces_push(kernel, kernel->pieces[first + i % count]);
+    Piece *nodes = kernel->pieces + tree;
+    for (size_t n = count - 1; n > 0; n--)
+        nodes[n].label = plain_or(kernel, nodes[2 * n].label, nodes[2 * n + 1].label);
+    return tree;
+}
+
+static void push_parts_by_tree(DdKernel *kernel, Piece part, size_t tree, size_t count, size_t n,
+                               size_t which)
+{
+    for (; part.label != DD_FALSE; n = 2 * n + 1) {
+        if (n >= count) {
+            part.children[which] = kernel->pieces[tree + n].children[0];
+            pieces_push(kernel, part);
+            return;
+        }
+        Dd left_label = kernel->pieces[tree + 2 * n].label;
+        Piece left = part;
+        left.label = plain_and(kernel, part.label, left_label);
+        part.label = plain_and(kernel, part.label, dd_not(left_label));
+        push_parts_by_tree(kernel, left, tree, count, 2 * n, which);
+    }
+}
+
 void pieces_refine(DdKernel *kernel, size_t base, Dd f, Level level, size_t which)
 {
     if (level_of(kernel, f) != level) {
@@ -52,9 +83,16 @@ void pieces_refine(DdKernel *kernel, size_t base, Dd f, Level level, size_t whic
         return;
     }
     size_t others = pieces_of(kernel, f, level);
+    size_t other_count = kernel->piece_count - others;
+    bool are_many = others - base > FEW_PIECES && other_count > FEW_PIECES;
+    size_t tree = are_many ? push_tree(kernel, others, other_count) : 0;
     size_t parts = kernel->piece_count;
-    for (size_t i = base; i < others; i++)
-        push_parts(kernel, kernel->pieces[i], others, parts, which);
+    for (size_t i = base; i < others; i++) {
+        if (are_many)
+            push_parts_by_tree(kernel, kernel->pieces[i], tree, other_count, 1, which);
+        else
+            push_parts(kernel, kernel->pieces[i], others, parts, which);
+    }
     size_t count = kernel->piece_count - parts;
     for (size_t i = 0; i < count; i++)
         kernel->pieces[base + i] = kernel->pieces[parts + i];
@@ -95,37 +133,53 @@ void pieces_unite(DdKernel *kernel, size_t base, Dd label, Dd child)
     }
 }
 
+static int compare_handles(Dd a, Dd b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_children(const void *left, const void *right)
+{
+    return compare_handles(((const Piece *)left)->children[0], ((const Piece *)right)->children[0]);
+}
+
+static int compare_labels(const void *left, const void *right)
+{
+    return compare_handles(((const Piece *)left)->label, ((const Piece *)right)->label);
+}
+
+ALWAYS_INLINE void sort_pieces(Piece *pieces, size_t count,
+                               int (*compare)(const void *, const void *))
+{
+    if (count > FEW_PIECES) {
+        qsort(pieces, count, sizeof *pieces, compare);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        Piece piece = pieces[i];
+        size_t place = i;
+        for (; place > 0 && compare(&pieces[place - 1], &piece) > 0; place--)
+            pieces[place] = pieces[place - 1];
+        pieces[place] = piece;
+    }
+}
+
 /* Leaves one piece for each child that is not constant, and returns their number. */
 static size_t merge_pieces(DdKernel *kernel, Piece *pieces, size_t count, Dd *constant_labels)
 {
     size_t kept = 0;
+    sort_pieces(pieces, count, compare_children);
     for (size_t i = 0; i < count; i++) {
-        Piece piece = pieces[i];
-        Dd child = piece.children[0];
-        if (is_constant(child) || piece.label == DD_FALSE) {
-            constant_labels[child & 1] = plain_or(kernel, constant_labels[child & 1], piece.label);
-            continue;
-        }
-        size_t twin = 0;
-        while (twin < kept && pieces[twin].children[0] != child)
-            twin++;
-        if (twin == kept)
-            pieces[kept++] = piece;
-        else
-            pieces[twin].label = plain_or(kernel, pieces[twin].label, piece.label);
+        Dd label = pieces[i].label;
+        Dd child = pieces[i].children[0];
+        if (is_constant(child))
+            constant_labels[child] = plain_or(kernel, constant_labels[child], label);
+        else if (kept > 0 && pieces[kept - 1].children[0] == child)
+            pieces[kept - 1].label = plain_or(kernel, pieces[kept - 1].label, label);
+        else if (label != DD_FALSE)
+            pieces[kept++] = pieces[i];
     }
     return kept;
-}
-
-static void sort_by_label(Piece *pieces, size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        Piece piece = pieces[i];
-        size_t place = i;
-        for (; place > 0 && pieces[place - 1].label > piece.label; place--)
-            pieces[place] = pieces[place - 1];
-        pieces[place] = piece;
-    }
 }
 
 /* Nothing here pushes, so the pieces stay where they are. */
@@ -139,7 +193,7 @@ Dd pieces_join(DdKernel *kernel, size_t base, Level level)
         return constant_labels[DD_TRUE];
     if (count == 1 && pieces[0].label == DD_TRUE)
         return pieces[0].children[0];
-    sort_by_label(pieces, count);
+    sort_pieces(pieces, count, compare_labels);
     Dd complement = constant_labels[DD_TRUE] & 1;
     for (size_t i = 0; i < count; i++)
         complement |= pieces[i].label & pieces[i].children[0] & 1;

@@ -5,8 +5,6 @@
 
 #include "base/map.h"
 
-#include <string.h>
-
 enum { TIERS = 4, TIER_SHIFT = 5, FEWEST_SHORTCUTS = 64 };
 
 typedef struct {
@@ -158,8 +156,8 @@ static bool find_flips_at_bit(Walker *walker, Fates fates, Branches sets, DdBit 
     return true;
 }
 
-/* Whether `move` leads into `set`. If so, the bits to flip are added to `flips`; a bit stays if it
- * can. Where there was a choice, a failure is remembered for the rest of the step. */
+/* Whether `move` leads here from `set`. If so, the bits to flip are added to `flips`; a bit stays
+ * if it can. Where there was a choice, a failure is remembered for the rest of the step. */
 static bool find_flips(Walker *walker, Move move, Dd set, Level block)
 {
     const DdKernel *kernel = walker->kernel;
@@ -172,9 +170,9 @@ static bool find_flips(Walker *walker, Move move, Dd set, Level block)
     DdBit bit = DD_NO_BIT;
     Fates fates = {DD_TRUE, DD_TRUE};
     if (!is_block(kernel, top)) {
-        Arrivals from = arrivals_at(kernel, move, top, DD_BACKWARD);
+        Arrivals to = arrivals_at(kernel, move, top, DD_FORWARD);
         bit = bit_at_level(kernel, top, block);
-        fates = walker->state[bit] ? from.high : from.low;
+        fates = walker->state[bit] ? to.high : to.low;
     }
     bool is_choice = fates.stay != DD_FALSE && fates.flip != DD_FALSE;
     uint32_t key[] = {(uint32_t)walker->steps.count, move, set, block};
@@ -188,19 +186,19 @@ static bool find_flips(Walker *walker, Move move, Dd set, Level block)
     return found;
 }
 
-static bool body_leads_into(Walker *walker, Level top, Body body, Dd set)
+static bool body_leads_here(Walker *walker, Level top, Body body, Dd set)
 {
     walker->flips.count = 0;
     return is_block(walker->kernel, top) ? find_flips_by_clauses(walker, body, set, top)
                                          : find_flips(walker, body, set, NO_BLOCK);
 }
 
-/* The first event in a range of a group that leads into `set`, with its flips; or NONE. */
+/* The first event in a range of a group that leads here from `set`, with its flips; or NONE. */
 static size_t find_event(Walker *walker, size_t first, size_t end, Dd set)
 {
     Ranked event = walker->events->sorted[first];
     Body all = events_union(walker->events, first, end);
-    if (all != DD_FALSE && !body_leads_into(walker, event.level, all, set))
+    if (all != DD_FALSE && !body_leads_here(walker, event.level, all, set))
         return NONE;
     if (end - first == 1)
         return event.item;
@@ -209,7 +207,7 @@ static size_t find_event(Walker *walker, size_t first, size_t end, Dd set)
     return found != NONE ? found : find_event(walker, middle, end, set);
 }
 
-bool walker_step(Walker *walker, const Group *group, Dd set)
+bool walker_step_back(Walker *walker, const Group *group, Dd set)
 {
     budget_poll(walker->kernel->budget);
     size_t event = find_event(walker, group->first_event, group[1].first_event, set);
@@ -224,15 +222,15 @@ bool walker_step(Walker *walker, const Group *group, Dd set)
     return true;
 }
 
-void walker_commit(const Walker *walker, bool *valuation, Arena *arena, DdPath *path)
+void walker_tell(const Walker *walker, Arena *arena, DdPath *path)
 {
     DdPath longer = *path;
-    for (size_t i = 0; i < walker->steps.count; i++) {
+    for (size_t i = walker->steps.count; i-- > 0;) {
         DdPathStep step = walker->steps.items[i];
         step.flipped.items =
             arena_copy(arena, step.flipped.items, step.flipped.count, sizeof(DdBit));
         LIST_PUSH(arena, &longer, step);
     }
-    memcpy(valuation, walker->state, walker->kernel->bit_count * sizeof *valuation);
+
     *path = longer;
 }

@@ -1,5 +1,5 @@
-/* One concrete state that moves by events, and the record of its steps. It lives in the scratch
- * arena of an operation, and changes nothing of the caller's until walker_commit. */
+/* One concrete state that moves backward by events, and the record of its steps. It lives in the
+ * scratch arena of an operation. */
 #ifndef TROTH_BDD_WALKER_H
 #define TROTH_BDD_WALKER_H
 
@@ -14,11 +14,11 @@ Walker *walker_new(const DdEvents *events, const bool *valuation);
 Dd walker_descend(Walker *walker, Dd set, Level level);
 bool walker_is_in(Walker *walker, Dd set);
 
-/* Takes one step by an event of `group` to a state of `set`, which reads no bit above the group,
- * or returns false. */
-bool walker_step(Walker *walker, const Group *group, Dd set);
+/* Undoes one event of `group` so as to be in `set`, which reads no bit above the group, or returns
+ * false. */
+bool walker_step_back(Walker *walker, const Group *group, Dd set);
 
-/* Appends the steps, and takes `valuation` along. */
-void walker_commit(const Walker *walker, bool *valuation, Arena *arena, DdPath *path);
+/* Appends the steps in the order of time: all of them, or after a stop none. */
+void walker_tell(const Walker *walker, Arena *arena, DdPath *path);
 
 #endif
