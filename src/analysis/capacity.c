@@ -4,7 +4,7 @@
 #include "analysis/capacity.h"
 
 #include "analysis/pump.h"
-#include "protocol/net.h"
+#include "protocol/seating.h"
 #include "protocol/words.h"
 #include "system/interpreter.h"
 
@@ -18,6 +18,7 @@ enum {
     CEILING_OF_FEW = 7,
     SOME_COUNTERS = 14,
     CEILING_OF_SOME = 3,
+    MOST_NOTES = 5,
     RUNS_SEARCHED = 4, /* for a pump, at each capacity */
 };
 
@@ -30,6 +31,7 @@ typedef struct {
     Checker *checker;
     Checker *real_runs;
     IndexList overflowing; /* places */
+    IndexList saturating;  /* places that a real run fills */
     const Trace *pumping;  /* holds `pump`, if not NULL */
     Pump pump;
     const char *unmodelled; /* a construct that some run meets */
@@ -105,6 +107,24 @@ static const System *without_unreal_steps(Arena *arena, const Protocol *protocol
     return system;
 }
 
+static void examine_real_runs(Attempt *attempt)
+{
+    const Protocol *protocol = attempt->protocol;
+    attempt->real_runs =
+        checker_new(attempt->checker_arena, without_unreal_steps(attempt->checker_arena, protocol));
+    for (size_t i = 0; i < protocol->seating->stores.count; i++) {
+        const Store *store = &protocol->seating->stores.items[i];
+        if (!store->is_counter)
+            continue;
+        size_t place = store->places.items[0];
+        Claim claim = {.kind = CLAIM_NEVER, .node = NONE, .agent = NONE};
+        claim.formula =
+            seating_at_least(attempt->arena, protocol->seating, place, attempt->room.capacity);
+        if (!checker_decide(attempt->real_runs, attempt->arena, &claim, WANT_VERDICT).holds)
+            LIST_PUSH(attempt->arena, &attempt->saturating, place);
+    }
+}
+
 static void examine(void *context)
 {
     Attempt *attempt = context;
@@ -125,8 +145,7 @@ static void examine(void *context)
         return;
     look_for_doubt(attempt);
     if (attempt->room.saturates)
-        attempt->real_runs = checker_new(attempt->checker_arena,
-                                         without_unreal_steps(attempt->checker_arena, protocol));
+        examine_real_runs(attempt);
 }
 
 static Attempt try_room(Arena *parent, const Net *net, Room room)
@@ -176,13 +195,6 @@ static Room more_room(Arena *arena, const Net *net, const Attempt *attempt)
     return room;
 }
 
-static void add_finding(Arena *arena, Fit *fit, size_t node, const char *text)
-{
-    const Graph *graph = fit->protocol->spec->graph;
-    Position position = node == NONE ? graph->position : graph->nodes.items[node].position;
-    LIST_PUSH(arena, &fit->bounded.findings, (Finding){text, node, position});
-}
-
 static void report_pump(Arena *arena, Fit *fit, const Attempt *pumped)
 {
     const Flow *flow = fit->protocol->net->flow;
@@ -193,7 +205,11 @@ static void report_pump(Arena *arena, Fit *fit, const Attempt *pumped)
         pump_carry_over(arena, pumped->protocol, pumped->pumping, pumped->pump.end, fit->protocol);
     for (size_t i = 0; i < pumped->pump.places.count; i++) {
         size_t place = pumped->pump.places.items[i];
-        add_finding(arena, fit, words_node_at(flow, place), words_pile(arena, flow, place));
+        size_t node = words_node_at(flow, place);
+        Position position =
+            node == NONE ? flow->graph->position : flow->graph->nodes.items[node].position;
+        LIST_PUSH(arena, &fit->bounded.findings,
+                  (Finding){words_pile(arena, flow, place), node, position});
     }
 }
 
@@ -216,7 +232,12 @@ static void judge(Arena *arena, Fit *fit, const Attempt *last, const Attempt *pu
         report_pump(arena, fit, pumped);
     } else if (fit->inexact) {
         fit->bounded.verdict = VERDICT_UNKNOWN;
-        add_finding(arena, fit, NONE, fit->inexact);
+    }
+    for (size_t i = 0; i < last->saturating.count && fit->bounded.notes.count < MOST_NOTES; i++) {
+        size_t place = last->saturating.items[i];
+        if (!is_proved || index_list_find(&pumped->pump.places, place) == NONE)
+            LIST_PUSH(arena, &fit->bounded.notes,
+                      words_ceiling(arena, fit->protocol->net->flow, place, last->room.capacity));
     }
 }
 

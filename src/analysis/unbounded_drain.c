@@ -69,6 +69,9 @@ static bool drains(const Protocol *protocol, const size_t *heights, const Transi
     if (transition->action != NONE && protocol->system.session_count > 1 &&
         protocol->spec->nodes[flow_station(flow, transition->action)->node].together)
         return false;
+    /* The token may be at an earlier decision, which can be the lower one. */
+    if (transition->source != NONE && protocol->net->cascades[transition->source].first != NONE)
+        return false;
     size_t taken = 0;
     size_t made = 0;
     for (size_t i = 0; i < transition->uses.count; i++) {

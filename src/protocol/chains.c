@@ -15,10 +15,13 @@ struct ChainFinder {
     Arena *scratch;
     Diagnostics *diagnostics;
     const Flow *flow;
-    Map known; /* from a decision and the passed ones ahead of it, into `results` */
+    const CascadeLink *cascades;
+    size_t cascades_entered; /* by the chain in hand */
+    Map known;               /* from a decision and the passed ones ahead of it, into `results` */
     LIST(ChainList) results;
     size_t chain_count;
     size_t depth;
+    bool is_too_deep; /* some guard is */
     bool *is_passed;
     size_t *leads_to; /* by branch: the first station that is no passage, plus 1 */
     size_t *seen_in;  /* by station: the last search that came to it */
@@ -29,13 +32,15 @@ struct ChainFinder {
     IndexList frontier;
 };
 
-ChainFinder *chain_finder_new(Arena *scratch, Diagnostics *diagnostics, const Flow *flow)
+ChainFinder *chain_finder_new(Arena *scratch, Diagnostics *diagnostics, const Flow *flow,
+                              const CascadeLink *cascades)
 {
     size_t count = flow->stations.count;
     ChainFinder *job = ARENA_NEW(scratch, ChainFinder);
     *job = (ChainFinder){.scratch = scratch,
                          .diagnostics = diagnostics,
                          .flow = flow,
+                         .cascades = cascades,
                          .is_passed = ARENA_ARRAY(scratch, bool, count),
                          .leads_to = ARENA_ARRAY(scratch, size_t, count),
                          .seen_in = ARENA_ARRAY(scratch, size_t, count),
@@ -63,7 +68,7 @@ static void write_key(ChainFinder *job, size_t decision)
     LIST_PUSH(job->scratch, &job->key, decision);
     LIST_PUSH(job->scratch, &job->frontier, decision);
     job->seen_in[decision] = job->searches;
-    for (size_t i = 0; i < job->frontier.count && job->depth > 0; i++) {
+    for (size_t i = 0; i < job->frontier.count; i++) {
         IndexList branches = flow_station(job->flow, job->frontier.items[i])->next;
         for (size_t j = 0; j < branches.count; j++) {
             size_t reached = leads_to(job, branches.items[j]);
@@ -108,18 +113,31 @@ static void add_chain(ChainFinder *job, ChainList *chains, size_t branch, Chain 
         rest.guard = expr_and(job->flow->arena, open, rest.guard);
     if (expr_is_constant(rest.guard, false))
         return;
+    job->is_too_deep |= rest.guard->depth > EXPR_MAX_DEPTH;
     Turn *turn = ARENA_NEW(job->scratch, Turn);
     *turn = (Turn){branch, rest.turns};
     rest.turns = turn;
     LIST_PUSH(job->scratch, chains, rest);
 }
 
-static void follow_branch(ChainFinder *job, ChainList *chains, size_t decision, size_t branch)
+static ChainList recall_chains(ChainFinder *job, size_t decision);
+
+static bool skips_ahead(const ChainFinder *job, size_t decision, size_t branch, size_t end)
+{
+    size_t cascade = job->cascades[decision].first;
+    return cascade != NONE && job->cascades[end].first == cascade &&
+           flow_station(job->flow, end)->rank > flow_station(job->flow, decision)->rank &&
+           flow_open(job->flow, branch) == expr_bool(true);
+}
+
+static void follow_branch(ChainFinder *job, ChainList *chains, size_t decision, size_t branch,
+                          bool follows_skips)
 {
     size_t end = leads_to(job, branch);
     Chain last = {NULL, expr_bool(true), end, can_perform(job->flow, decision, end)};
     if (is_decision(job, end) && !job->is_passed[end]) {
-        ChainList further = chains_from(job, end);
+        bool goes_on = follows_skips || !skips_ahead(job, decision, branch, end);
+        ChainList further = goes_on ? recall_chains(job, end) : (ChainList){0};
         for (size_t i = 0; i < further.count; i++)
             add_chain(job, chains, branch, further.items[i]);
         last.guard = no_branch_open(job, end);
@@ -149,41 +167,70 @@ static void merge_ways(ChainFinder *job, ChainList *chains)
 static void refuse_excess(const ChainFinder *job, size_t decision)
 {
     budget_poll(arena_budget(job->scratch));
-    if (job->depth > MAX_DECISIONS_IN_A_CHAIN || job->chain_count > MAX_CHAINS)
+    if (job->depth > MAX_DECISIONS_IN_A_CHAIN || job->chain_count > MAX_CHAINS || job->is_too_deep)
         diagnostics_fail(job->diagnostics, flow_node(job->flow, decision)->position,
                          "put an action that cannot be skipped among them",
                          "too many decisions follow each other with no action between");
 }
 
-ChainList chains_from(ChainFinder *job, size_t decision)
+static ChainList list_chains(ChainFinder *job, size_t decision, bool follows_skips)
 {
-    write_key(job, decision);
-    size_t key_bytes = job->key.count * sizeof(size_t);
-    size_t known = map_get_bytes(&job->known, job->key.items, key_bytes);
-    if (known != NONE)
-        return job->results.items[known];
-    size_t index = job->results.count;
-    map_put_bytes(job->scratch, &job->known, job->key.items, key_bytes, index);
-    LIST_PUSH(job->scratch, &job->results, (ChainList){0});
-
+    size_t is_in_cascade = job->cascades[decision].first != NONE;
     job->is_passed[decision] = true;
     job->depth++;
+    job->cascades_entered += is_in_cascade;
     refuse_excess(job, decision);
     ChainList chains = {0};
     IndexList branches = flow_station(job->flow, decision)->next;
     for (size_t i = 0; i < branches.count; i++)
         if (flow_open(job->flow, branches.items[i]) != expr_bool(false))
-            follow_branch(job, &chains, decision, branches.items[i]);
+            follow_branch(job, &chains, decision, branches.items[i], follows_skips);
     job->chain_count += chains.count;
     refuse_excess(job, decision);
+    job->cascades_entered -= is_in_cascade;
     job->depth--;
     job->is_passed[decision] = false;
 
     /* Fairness to each branch needs a step of its own for each way. */
     if (!job->flow->spec->fair_choices)
         merge_ways(job, &chains);
-    job->results.items[index] = chains;
     return chains;
+}
+
+ChainList chains_from(ChainFinder *job, size_t decision)
+{
+    return list_chains(job, decision, false);
+}
+
+/* A chain that comes into a cascade from outside goes on from any of its later decisions. Any other
+ * decision is a cascade of one. */
+static ChainList chains_along_cascade(ChainFinder *job, size_t decision)
+{
+    ChainList chains = {0};
+    while (decision != NONE) {
+        ChainList own = chains_from(job, decision);
+        for (size_t i = 0; i < own.count; i++)
+            LIST_PUSH(job->scratch, &chains, own.items[i]);
+        size_t skip = job->cascades[decision].skip;
+        decision = skip == NONE ? NONE : leads_to(job, skip);
+    }
+    return chains;
+}
+
+static ChainList recall_chains(ChainFinder *job, size_t decision)
+{
+    write_key(job, decision);
+    size_t key_bytes = job->key.count * sizeof(size_t);
+    size_t index = map_get_bytes(&job->known, job->key.items, key_bytes);
+    if (index == NONE) {
+        index = job->results.count;
+        map_put_bytes(job->scratch, &job->known, job->key.items, key_bytes, index);
+        LIST_PUSH(job->scratch, &job->results, (ChainList){0});
+        ChainList chains = job->cascades_entered == 0 ? chains_along_cascade(job, decision)
+                                                      : list_chains(job, decision, true);
+        job->results.items[index] = chains;
+    }
+    return job->results.items[index];
 }
 
 void chain_stations(const ChainFinder *job, const Chain *chain, IndexList *stations)

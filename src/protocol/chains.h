@@ -2,7 +2,7 @@
 #ifndef TROTH_PROTOCOL_CHAINS_H
 #define TROTH_PROTOCOL_CHAINS_H
 
-#include "protocol/flow.h"
+#include "protocol/cascades.h"
 
 typedef struct Turn {
     size_t branch; /* the successor that a decision chooses */
@@ -20,8 +20,10 @@ typedef LIST(Chain) ChainList;
 typedef struct ChainFinder ChainFinder;
 
 /* Chains live in `scratch`, and their guards in the flow's arena. */
-ChainFinder *chain_finder_new(Arena *scratch, Diagnostics *diagnostics, const Flow *flow);
+ChainFinder *chain_finder_new(Arena *scratch, Diagnostics *diagnostics, const Flow *flow,
+                              const CascadeLink *cascades);
 
+/* Leaves out the chains that go on from a later decision of the same cascade. */
 ChainList chains_from(ChainFinder *finder, size_t decision);
 
 /* Replaces `stations` with those that a chain passes between its decision and its end. */

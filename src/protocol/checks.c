@@ -101,10 +101,12 @@ static Requirement in_range(Arena *arena, const Protocol *protocol)
     Requirement check = {.name = "in-range"};
     const Net *net = protocol->net;
     const Graph *graph = protocol->spec->graph;
+    bool has_effects = false;
     for (size_t node = 0; node < graph->nodes.count; node++) {
         const Expr *fits = protocol->spec->nodes[node].in_range;
         if (graph->nodes.items[node].kind != NODE_ACTION || expr_is_constant(fits, true))
             continue;
+        has_effects = true;
         size_t action = flow_node_station(net->flow, node);
         ExprList ready = {0};
         for (size_t i = 0; i < net->travellers[action].count; i++) {
@@ -118,6 +120,8 @@ static Requirement in_range(Arena *arena, const Protocol *protocol)
             string_format(arena, "an effect of %s can leave its range or divide by zero",
                           graph_describe_node(arena, graph, node)));
     }
+    if (has_effects)
+        check_leave_open(arena, protocol, &check);
     return check;
 }
 

@@ -65,9 +65,11 @@ static Tally *tally_of(FiringWriter *job, size_t store)
     return tally;
 }
 
-static void tally_use(FiringWriter *job, const PlaceUse *use)
+static void tally_use(FiringWriter *job, const PlaceUse *use, bool is_source)
 {
-    need(job, seating_at_least(job->arena, job->seating, use->place, use->at_least));
+    const Expr *within_reach = is_source ? job->seating->seats[use->place].is_within_reach : NULL;
+    need(job, within_reach ? within_reach
+                           : seating_at_least(job->arena, job->seating, use->place, use->at_least));
     const Store *store = seating_store(job->seating, use->place);
     if (!store)
         return;
@@ -111,8 +113,9 @@ static void write_thread(FiringWriter *job, const Store *store, const Tally *tal
     } else if (tally->left == 1) {
         if (!is_known)
             must_fit(job, tally->left_in, is_nowhere_else(job, store, tally->vacated));
-        if (tally->left_in != tally->held)
-            assign(job, store, job->seating->seats[tally->left_in].value);
+        const Seat *seat = &job->seating->seats[tally->left_in];
+        if (tally->left_in != tally->held || seat->is_within_reach)
+            assign(job, store, seat->value);
     } else if (is_known) {
         assign(job, store, store->zero);
     } else if (tally->clears) {
@@ -200,7 +203,8 @@ Encoded firings_of(FiringWriter *job, const Transition *transition)
     job->assignments.count = job->drained.count = 0;
     job->result = (Encoded){0};
     for (size_t i = 0; i < transition->uses.count; i++)
-        tally_use(job, &transition->uses.items[i]);
+        tally_use(job, &transition->uses.items[i],
+                  transition->uses.items[i].place == transition->source);
     for (size_t i = 0; i < job->touched.count; i++) {
         size_t store = job->touched.items[i];
         Tally *tally = &job->tallies[store];

@@ -26,6 +26,11 @@ bool flow_is_place(const Flow *flow, size_t station)
     return flow_station(flow, station)->kind < STATION_EDGE;
 }
 
+IndexList flow_body(const Flow *flow, size_t running)
+{
+    return flow->areas[flow_node(flow, running)->body].members;
+}
+
 const Expr *flow_open(const Flow *flow, size_t station)
 {
     if (flow_station(flow, station)->kind != STATION_EDGE)

@@ -92,6 +92,8 @@ size_t flow_channel_station(const Flow *flow, size_t channel);
 /* The node that a station is part of, which must exist. */
 const Node *flow_node(const Flow *flow, size_t station);
 bool flow_is_place(const Flow *flow, size_t station);
+/* The places in the body of a running scope, at any depth. */
+IndexList flow_body(const Flow *flow, size_t running);
 /* When a decision may send a token to this successor. */
 const Expr *flow_open(const Flow *flow, size_t station);
 /* The other input of a binary join, or NONE if the place waits for an inclusive one. */

@@ -58,8 +58,18 @@ static void add_silent(Builder *job, Opening opening, size_t goal)
     settle(job->settler, &opening);
 }
 
+static void note_used(Builder *job, size_t place)
+{
+    if (!job->net->is_used[place])
+        LIST_PUSH(job->scratch, &job->places, place);
+    job->net->is_used[place] = true;
+}
+
 static void add_decision(Builder *job, size_t decision)
 {
+    size_t skip = job->net->cascades[decision].skip;
+    if (skip != NONE)
+        note_used(job, flow_past_passages(job->flow, skip));
     ChainList chains = chains_from(job->chains, decision);
     for (size_t i = 0; i < chains.count; i++) {
         const Chain *chain = &chains.items[i];
@@ -229,10 +239,8 @@ static void note_uses(Builder *job, const Transition *transition)
         int64_t count = use->at_least > llabs(use->change) ? use->at_least : llabs(use->change);
         if (count > net->largest_count)
             net->largest_count = count;
-        if (use->change > 0 && !net->is_used[use->place]) {
-            net->is_used[use->place] = true;
-            LIST_PUSH(job->scratch, &job->places, use->place);
-        }
+        if (use->change > 0)
+            note_used(job, use->place);
     }
 }
 
@@ -262,13 +270,15 @@ const Net *net_build(Arena *arena, Diagnostics *diagnostics, const Spec *spec)
 {
     const Flow *flow = flow_build(arena, diagnostics, spec);
     Net *net = ARENA_NEW(arena, Net);
-    *net = (Net){.flow = flow, .is_used = ARENA_ARRAY(arena, bool, flow->stations.count)};
+    *net = (Net){.flow = flow,
+                 .cascades = cascades_find(arena, flow),
+                 .is_used = ARENA_ARRAY(arena, bool, flow->stations.count)};
     Arena *scratch = arena_new(arena);
     Builder job = {.scratch = scratch,
                    .net = net,
                    .flow = flow,
                    .settler = settler_new(scratch, diagnostics, net),
-                   .chains = chain_finder_new(scratch, diagnostics, flow),
+                   .chains = chain_finder_new(scratch, diagnostics, flow, net->cascades),
                    .is_joining = ARENA_ARRAY(scratch, bool, flow->stations.count)};
     settle_start(job.settler);
     note_uses(&job, &net->start);

@@ -4,7 +4,7 @@
 #ifndef TROTH_PROTOCOL_NET_H
 #define TROTH_PROTOCOL_NET_H
 
-#include "protocol/flow.h"
+#include "protocol/cascades.h"
 #include "protocol/protocol.h"
 
 #define ANY_COUNT INT64_MAX
@@ -16,17 +16,19 @@ typedef struct {
     bool is_cleared; /* afterwards it holds `change` tokens, whatever it held */
     int64_t change;
 } PlaceUse;
+typedef LIST(PlaceUse) PlaceUseList;
 
 /* One of these places at least holds its `at_least` before the step. */
-typedef LIST(PlaceUse) Clause;
+typedef PlaceUseList Clause;
+typedef LIST(Clause) ClauseList;
 
 typedef struct {
     size_t source; /* the place whose token moves; NONE if a watcher leaves all where they are */
     size_t action; /* its station; NONE in a silent step */
     size_t goal;   /* the station that a silent step leads to */
     const Expr *guard; /* on the variables */
-    LIST(PlaceUse) uses;
-    LIST(Clause) clauses;
+    PlaceUseList uses;
+    ClauseList clauses;
 
     IndexList route;    /* the stations that tokens come to, in order */
     size_t undisturbed; /* how many of them come before any token is taken away by force */
@@ -37,9 +39,10 @@ typedef struct {
 
 struct Net {
     const Flow *flow;
+    const CascadeLink *cascades;
     Transition start; /* from no tokens to those of an initial state */
     LIST(Transition) transitions;
-    bool *is_used;         /* by station: some transition leaves a token there */
+    bool *is_used;         /* by station: some transition leaves a token there, or starts there */
     IndexList *travellers; /* by station: the transitions with it on their route */
     /* By station: something leads to it that is not modelled and that no token comes to. */
     bool *is_beyond_model;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct {
-    uint64_t keys[4];
+    uint64_t keys[5];
     size_t place;
 } Ranked;
 
@@ -27,18 +27,27 @@ static size_t add_store(Arena *arena, Seating *seating, bool is_counter)
     return seating->stores.count - 1;
 }
 
-/* The order of the spans keeps the branches of a fork together, and a channel by its sender. */
+/* Places with the same first three keys make one thread. The order of the spans keeps the branches
+ * of a fork together, and a channel by its sender. The cascades of a realm are a thread apart, so
+ * that each is a range of its values. */
+static Ranked rank_place(const Net *net, size_t place)
+{
+    const Station *here = flow_station(net->flow, place);
+    size_t first = net->cascades[place].first;
+    if (first == NONE)
+        return (Ranked){{here->span.anchor, here->span.space, here->span.offset, 0, here->rank},
+                        place};
+    return (Ranked){{0, UINT64_MAX, here->realm, first, here->rank}, place};
+}
+
 static void seat_places(Arena *arena, Arena *scratch, const Net *net, Seating *seating)
 {
     const Flow *flow = net->flow;
     LIST(Ranked) ranked = {0};
     for (size_t place = 0; place < flow->stations.count; place++) {
-        const Station *here = flow_station(flow, place);
         seating->seats[place] = (Seat){.store = NONE, .is_held = expr_bool(false)};
         if (net->is_used[place])
-            LIST_PUSH(scratch, &ranked,
-                      (Ranked){{here->span.anchor, here->span.space, here->span.offset, here->rank},
-                               place});
+            LIST_PUSH(scratch, &ranked, rank_place(net, place));
     }
     if (ranked.count > 0)
         qsort(ranked.items, ranked.count, sizeof(Ranked), compare_ranked);
@@ -48,7 +57,8 @@ static void seat_places(Arena *arena, Arena *scratch, const Net *net, Seating *s
         StationKind kind = flow_station(flow, place)->kind;
         if (i > 0 && memcmp(ranked.items[i].keys, ranked.items[i - 1].keys, 3 * sizeof(uint64_t)))
             thread = NONE;
-        bool is_counter = seating->room.counted && seating->room.counted[place];
+        bool is_counter = seating->room.counted && seating->room.counted[place] &&
+                          net->cascades[place].first == NONE;
         size_t store;
         if (is_counter || kind == STATION_CHANNEL || kind == STATION_SPENT)
             store = add_store(arena, seating, is_counter);
@@ -68,24 +78,31 @@ static const char *unique_name(Arena *arena, Arena *scratch, Map *taken, const c
     return unique_name(arena, scratch, taken, string_format(arena, "%s %zu", name, earlier + 1));
 }
 
-static Variable describe_store(Arena *arena, Arena *scratch, const Flow *flow,
-                               const Seating *seating, const Store *store)
+static bool holds_cascades(const Net *net, const Store *store)
+{
+    return store->places.count > 0 && net->cascades[store->places.items[0]].first != NONE;
+}
+
+static Variable describe_store(Arena *arena, Arena *scratch, const Net *net, const Seating *seating,
+                               const Store *store)
 {
     Variable variable = {.owner = NONE, .role = ROLE_CONTROL, .per_session = true};
     if (store->is_counter) {
         variable.name = string_format(arena, "tokens %s",
-                                      words_place_name(arena, flow, store->places.items[0]));
+                                      words_place_name(arena, net->flow, store->places.items[0]));
         variable.type = TYPE_INT;
         variable.high = seating->room.capacity;
         return variable;
     }
     variable.name = "thread";
-    variable.type = TYPE_ENUM;
+    variable.type = holds_cascades(net, store) ? TYPE_INT : TYPE_ENUM;
     variable.high = (int64_t)store->places.count;
+    if (variable.type == TYPE_INT)
+        return variable;
     Map taken = {0};
     LIST_PUSH(arena, &variable.value_names, unique_name(arena, scratch, &taken, "nowhere"));
     for (size_t i = 0; i < store->places.count; i++) {
-        const char *name = words_place_name(arena, flow, store->places.items[i]);
+        const char *name = words_place_name(arena, net->flow, store->places.items[i]);
         LIST_PUSH(arena, &variable.value_names, unique_name(arena, scratch, &taken, name));
     }
     return variable;
@@ -114,6 +131,19 @@ static void bind_store(Arena *arena, const System *system, Seating *seating, Sto
     }
 }
 
+static void bind_cascades(Arena *arena, const Net *net, Seating *seating, const Store *store)
+{
+    const size_t *places = store->places.items;
+    const Expr *from_first = NULL;
+    for (size_t i = 0; i < store->places.count; i++) {
+        Seat *seat = &seating->seats[places[i]];
+        if (i == 0 || net->cascades[places[i]].first != net->cascades[places[i - 1]].first)
+            from_first = expr_binary(arena, EXPR_GREATER_EQUAL, store->expr, seat->value);
+        seat->is_within_reach = expr_and(
+            arena, from_first, expr_binary(arena, EXPR_LESS_EQUAL, store->expr, seat->value));
+    }
+}
+
 static void add_variables(Arena *arena, Arena *scratch, const Net *net, Seating *seating,
                           System *system)
 {
@@ -124,11 +154,13 @@ static void add_variables(Arena *arena, Arena *scratch, const Net *net, Seating 
     system->variables.capacity = 0;
     for (size_t i = 0; i < seating->stores.count; i++) {
         Store *store = &seating->stores.items[i];
-        Variable variable = describe_store(arena, scratch, net->flow, seating, store);
+        Variable variable = describe_store(arena, scratch, net, seating, store);
         variable.name = unique_name(arena, scratch, &taken, variable.name);
         store->variable = system->variables.count;
         LIST_PUSH(arena, &system->variables, variable);
         bind_store(arena, system, seating, store);
+        if (holds_cascades(net, store))
+            bind_cascades(arena, net, seating, store);
     }
     IndexList order = arrange_stores(arena, net, seating);
     for (size_t i = 0; i < order.count; i++)

@@ -20,6 +20,8 @@ typedef struct {
     size_t store;      /* NONE if no token ever rests in the place */
     const Expr *value; /* of its thread; NULL if it has a counter */
     const Expr *is_held;
+    /* In a cascade: a token is here or at an earlier decision. Otherwise NULL. */
+    const Expr *is_within_reach;
 } Seat;
 
 struct Seating {

@@ -1,12 +1,8 @@
-/* A step is run on a state that is not known. Whenever the run needs to know whether a place holds
- * a token, it takes an answer from a list and notes what that implies. Running again with each
- * other list of answers gives every variant of the step. */
 #include "protocol/settle.h"
 
-/* Stations visited and places touched, over all the steps of a diagram. */
-enum { MAX_WORK = 30000000, WORK_PER_TRANSITION = 20 };
+#include "protocol/ledger.h"
 
-typedef enum { EITHER, YES, NO } Wanted;
+enum { WORK_PER_TRANSITION = 20 };
 
 /* A body that may have emptied, since a token of this weight left it. */
 typedef struct {
@@ -16,21 +12,11 @@ typedef struct {
 
 struct Settler {
     Arena *scratch;
-    Diagnostics *diagnostics;
     Net *net;
     const Flow *flow;
-    size_t work;
-    bool from_nothing;
-
-    LIST(bool) answers;
-    size_t answers_used;
-
-    size_t run;           /* counts runs, so that the tables below need no clearing */
-    size_t *used_in;      /* by station: the last run that gave it a use */
-    size_t *use_index;    /* by station */
-    size_t *travelled_in; /* by station */
-    size_t *started_in;   /* by area: the last run in which it began with no tokens */
+    Ledger ledger;
     Transition step;      /* its lists are reused from run to run */
+    size_t *travelled_in; /* by edge: the last run in which a token did */
     bool is_disturbed;
 
     /* What is still to happen, in this order. */
@@ -39,167 +25,22 @@ struct Settler {
     IndexList interrupts;
     IndexList stops;
     LIST(Departure) departures;
-    IndexList candidates;
 };
 
 Settler *settler_new(Arena *scratch, Diagnostics *diagnostics, Net *net)
 {
-    size_t count = net->flow->stations.count;
     Settler *job = ARENA_NEW(scratch, Settler);
     *job = (Settler){.scratch = scratch,
-                     .diagnostics = diagnostics,
                      .net = net,
                      .flow = net->flow,
-                     .used_in = ARENA_ARRAY(scratch, size_t, count),
-                     .use_index = ARENA_ARRAY(scratch, size_t, count),
-                     .started_in = ARENA_ARRAY(scratch, size_t, net->flow->session + 1),
-                     .travelled_in = ARENA_ARRAY(scratch, size_t, count)};
+                     .ledger = ledger_new(scratch, diagnostics, net->flow),
+                     .travelled_in = ARENA_ARRAY(scratch, size_t, net->flow->graph->edges.count)};
     return job;
-}
-
-static void spend(Settler *job, size_t work)
-{
-    job->work += work;
-    if (job->work <= MAX_WORK)
-        return;
-    size_t source = job->step.source;
-    bool is_drawn = source != NONE && flow_station(job->flow, source)->node != NONE;
-    diagnostics_fail(job->diagnostics,
-                     is_drawn ? flow_node(job->flow, source)->position : job->flow->graph->position,
-                     "put an action into long runs of decisions, or of forks and joins",
-                     "the diagram has too many different steps to list");
-}
-
-static const PlaceUse *find_use(const Settler *job, size_t place)
-{
-    return job->used_in[place] == job->run ? &job->step.uses.items[job->use_index[place]] : NULL;
-}
-
-static PlaceUse *use_of(Settler *job, size_t place)
-{
-    if (job->used_in[place] != job->run) {
-        job->used_in[place] = job->run;
-        job->use_index[place] = job->step.uses.count;
-        LIST_PUSH(job->scratch, &job->step.uses, (PlaceUse){.place = place, .at_most = ANY_COUNT});
-    }
-    return &job->step.uses.items[job->use_index[place]];
-}
-
-static bool surely_holds(const Settler *job, size_t place)
-{
-    const PlaceUse *use = find_use(job, place);
-    return use && (use->is_cleared ? 0 : use->at_least) + use->change > 0;
-}
-
-/* Whether a token that was there before the step may still be, beyond those that it counts on. */
-static bool may_hold(const Settler *job, size_t place)
-{
-    const PlaceUse *use = find_use(job, place);
-    if (job->from_nothing || (use && (use->is_cleared || use->at_most <= -use->change)))
-        return false;
-    const Station *other = flow_station(job->flow, place);
-    if (job->started_in[other->realm] == job->run)
-        return false;
-    if (job->step.source == NONE)
-        return true;
-    const Station *source = flow_station(job->flow, job->step.source);
-    return source->realm != other->realm || other->weight <= FULL_WEIGHT - source->weight;
-}
-
-static bool next_answer(Settler *job)
-{
-    if (job->answers_used == job->answers.count)
-        LIST_PUSH(job->scratch, &job->answers, false);
-    return job->answers.items[job->answers_used++];
-}
-
-static void note_one_holds(Settler *job, IndexList places)
-{
-    if (places.count == 1) {
-        PlaceUse *use = use_of(job, places.items[0]);
-        use->at_least = 1 - use->change;
-        return;
-    }
-    Clause clause = {ARENA_ARRAY(job->flow->arena, PlaceUse, places.count), places.count, 0};
-    for (size_t i = 0; i < places.count; i++) {
-        const PlaceUse *use = find_use(job, places.items[i]);
-        clause.items[i] = (PlaceUse){.place = places.items[i],
-                                     .at_least = 1 - (use ? use->change : 0),
-                                     .at_most = ANY_COUNT};
-    }
-    LIST_PUSH(job->scratch, &job->step.clauses, clause);
-}
-
-/* Whether any of the places holds a token now. Where that is open, the answer is `wanted`. */
-static bool any_holds(Settler *job, IndexList places, Wanted wanted)
-{
-    spend(job, places.count);
-    IndexList *open = &job->candidates;
-    open->count = 0;
-    for (size_t i = 0; i < places.count; i++) {
-        if (surely_holds(job, places.items[i]))
-            return true;
-        if (may_hold(job, places.items[i]))
-            LIST_PUSH(job->scratch, open, places.items[i]);
-    }
-    if (open->count == 0)
-        return false;
-    if (wanted == EITHER ? next_answer(job) : wanted == YES) {
-        note_one_holds(job, *open);
-        return true;
-    }
-    for (size_t i = 0; i < open->count; i++) {
-        PlaceUse *use = use_of(job, open->items[i]);
-        use->at_most = -use->change;
-    }
-    return false;
-}
-
-static bool holds(Settler *job, size_t place, Wanted wanted)
-{
-    return any_holds(job, (IndexList){&place, 1, 0}, wanted);
-}
-
-static void clear(Settler *job, size_t place);
-
-static void clear_all(Settler *job, IndexList places)
-{
-    spend(job, places.count);
-    for (size_t i = 0; i < places.count; i++)
-        clear(job, places.items[i]);
-}
-
-static IndexList body_of(const Flow *flow, size_t running)
-{
-    return flow->areas[flow_node(flow, running)->body].members;
-}
-
-static void clear(Settler *job, size_t place)
-{
-    PlaceUse *use = use_of(job, place);
-    if (use->is_cleared && use->change == 0)
-        return;
-    use->is_cleared = true;
-    use->change = 0;
-    const Station *here = flow_station(job->flow, place);
-    clear_all(job, here->lapses);
-    if (here->kind == STATION_RUNNING)
-        clear_all(job, body_of(job->flow, place));
-}
-
-/* The place must hold a token. */
-static void take(Settler *job, size_t place)
-{
-    PlaceUse *use = use_of(job, place);
-    use->change--;
-    if (!use->is_cleared && use->at_least < -use->change)
-        use->at_least = -use->change;
-    clear_all(job, flow_station(job->flow, place)->lapses);
 }
 
 static void visit(Settler *job, size_t station)
 {
-    spend(job, 1);
+    ledger_spend(&job->ledger, 1);
     LIST_PUSH(job->scratch, &job->step.route, station);
     bool only_rests =
         flow_station(job->flow, station)->kind == STATION_ACTION && station != job->step.action;
@@ -212,10 +53,11 @@ static void visit(Settler *job, size_t station)
 /* Notes for `safe` that a token comes to a place, whether or not it stays. */
 static void meet(Settler *job, size_t place)
 {
-    const PlaceUse *use = find_use(job, place);
+    const PlaceUse *use = ledger_find(&job->ledger, place);
     if (use && use->change > 0)
         job->step.doubled = place;
-    else if ((!use || use->change == 0) && (surely_holds(job, place) || may_hold(job, place)))
+    else if ((!use || use->change == 0) &&
+             (ledger_surely_holds(&job->ledger, place) || ledger_may_hold(&job->ledger, place)))
         LIST_PUSH(job->scratch, &job->step.meetings, place);
 }
 
@@ -240,7 +82,7 @@ static bool is_awaited(Settler *job, size_t channel)
     for (size_t i = 0; i < flow->receivers[channel].count; i++) {
         size_t receiver = flow_node_station(flow, flow->receivers[channel].items[i]);
         if (flow_node(flow, receiver)->starts_process ||
-            any_holds(job, flow_station(flow, receiver)->enablers, EITHER))
+            ledger_any_holds(&job->ledger, flow_station(flow, receiver)->enablers, EITHER))
             return true;
     }
     return false;
@@ -256,11 +98,12 @@ static void send_messages(Settler *job, size_t station)
     for (size_t i = 0; i < sends.count; i++) {
         size_t place = flow_channel_station(flow, sends.items[i]);
         /* Each fleeting message starts a process, but a waiting token takes only one. */
-        bool is_lost = flow->graph->channels.items[sends.items[i]].is_fleeting &&
-                       (!is_awaited(job, sends.items[i]) ||
-                        (flow_station(flow, place)->is_inert && holds(job, place, EITHER)));
+        bool is_lost =
+            flow->graph->channels.items[sends.items[i]].is_fleeting &&
+            (!is_awaited(job, sends.items[i]) ||
+             (flow_station(flow, place)->is_inert && ledger_holds(&job->ledger, place, EITHER)));
         if (!is_lost)
-            use_of(job, place)->change++;
+            ledger_use(&job->ledger, place)->change++;
     }
 }
 
@@ -279,8 +122,8 @@ static void enter_scope(Settler *job, size_t entry)
 {
     size_t running = flow_station(job->flow, entry)->next.items[0];
     meet(job, running);
-    if (holds(job, running, EITHER))
-        use_of(job, entry)->change++;
+    if (ledger_holds(&job->ledger, running, EITHER))
+        ledger_use(&job->ledger, entry)->change++;
     else
         LIST_PUSH(job->scratch, &job->moving, running);
 }
@@ -293,8 +136,8 @@ static void start_body(Settler *job, size_t running)
         if (job->departures.items[i].realm != body)
             job->departures.items[kept++] = job->departures.items[i];
     job->departures.count = kept;
-    job->started_in[body] = job->run;
-    use_of(job, running)->change++;
+    ledger_note_idle(&job->ledger, body);
+    ledger_use(&job->ledger, running)->change++;
     LIST_PUSH(job->scratch, &job->moving, job->flow->areas[body].start);
 }
 
@@ -303,15 +146,15 @@ static void leave_edge(Settler *job, size_t edge)
     const Station *here = flow_station(job->flow, edge);
     if (flow_station(job->flow, here->next.items[0])->realm != here->realm)
         depart(job, here->realm, here->weight);
-    clear_all(job, here->lapses);
+    ledger_clear_all(&job->ledger, here->lapses);
     launch(job, here->next);
 }
 
 static void travel(Settler *job, size_t edge)
 {
-    if (job->travelled_in[edge] == job->run && job->step.doubled == NONE)
+    if (job->travelled_in[edge] == job->ledger.run && job->step.doubled == NONE)
         job->step.doubled = edge;
-    job->travelled_in[edge] = job->run;
+    job->travelled_in[edge] = job->ledger.run;
     if (job->flow->graph->edges.items[edge].interrupts != NONE)
         LIST_PUSH(job->scratch, &job->interrupts, edge);
     else
@@ -329,7 +172,7 @@ static void arrive(Settler *job, size_t station)
     case STATION_FORK:
     case STATION_JOIN:
     case STATION_INCLUSIVE_JOIN:
-        clear_all(job, here->lapses);
+        ledger_clear_all(&job->ledger, here->lapses);
         launch(job, here->next);
         break;
     case STATION_END:
@@ -349,7 +192,7 @@ static void arrive(Settler *job, size_t station)
     default:
         if (!flow_stands_for_several(job->flow, station))
             meet(job, station);
-        use_of(job, station)->change++;
+        ledger_use(&job->ledger, station)->change++;
         /* It may yet complete a join and go on, so its weight rules nothing out. */
         if (here->is_inert)
             depart(job, here->realm, 0);
@@ -375,9 +218,10 @@ static void try_first_join(Settler *job)
     }
     size_t wait = waits[first];
     waits[first] = waits[--job->waiting.count];
-    if (use_of(job, wait)->change > 0 && holds(job, flow_partner(flow, wait), EITHER)) {
-        take(job, wait);
-        take(job, flow_partner(flow, wait));
+    if (ledger_use(&job->ledger, wait)->change > 0 &&
+        ledger_holds(&job->ledger, flow_partner(flow, wait), EITHER)) {
+        ledger_take(&job->ledger, wait);
+        ledger_take(&job->ledger, flow_partner(flow, wait));
         launch(job, flow_station(flow, wait)->next);
     }
 }
@@ -385,32 +229,34 @@ static void try_first_join(Settler *job)
 static void interrupt(Settler *job, size_t edge)
 {
     const Area *area = &job->flow->areas[job->flow->graph->edges.items[edge].interrupts];
-    clear_all(job, area->members);
+    ledger_clear_all(&job->ledger, area->members);
     if (area->running != NONE)
-        clear(job, area->running);
+        ledger_clear(&job->ledger, area->running);
     leave_edge(job, edge);
 }
 
 static void stop(Settler *job, size_t station)
 {
     const Station *here = flow_station(job->flow, station);
-    clear_all(job, places_beside(job->flow, here->realm, here->weight));
+    ledger_clear_all(&job->ledger, places_beside(job->flow, here->realm, here->weight));
     depart(job, here->realm, here->weight);
 }
 
 static void end_body_if_empty(Settler *job, Departure departure)
 {
     size_t running = job->flow->areas[departure.realm].running;
-    const PlaceUse *use = find_use(job, running);
-    if (use && !surely_holds(job, running) && (use->is_cleared || use->change < 0))
+    const PlaceUse *use = ledger_find(&job->ledger, running);
+    if (use && !ledger_surely_holds(&job->ledger, running) && (use->is_cleared || use->change < 0))
         return;
     IndexList beside = places_beside(job->flow, departure.realm, departure.weight);
-    if (any_holds(job, flow_filter_places(job->scratch, job->flow, beside, false), EITHER) ||
-        !holds(job, running, YES))
+    if (ledger_any_holds(&job->ledger, flow_filter_places(job->scratch, job->flow, beside, false),
+                         EITHER) ||
+        !ledger_holds(&job->ledger, running, YES))
         return;
-    clear_all(job, flow_filter_places(job->scratch, job->flow,
-                                      job->flow->areas[departure.realm].places, true));
-    take(job, running);
+    ledger_clear_all(&job->ledger,
+                     flow_filter_places(job->scratch, job->flow,
+                                        job->flow->areas[departure.realm].places, true));
+    ledger_take(&job->ledger, running);
     launch(job, flow_station(job->flow, running)->next);
 }
 
@@ -446,31 +292,32 @@ static void react(Settler *job, size_t watcher)
     const Node *node = flow_node(flow, watcher);
     job->is_disturbed = true;
     if (here->spent != NONE)
-        use_of(job, here->spent)->change++;
+        ledger_use(&job->ledger, here->spent)->change++;
     if (node->attached_to != NONE) {
         if (node->interrupts && host->kind == STATION_RUNNING)
-            clear_all(job, body_of(flow, here->host));
+            ledger_clear_all(&job->ledger, flow_body(flow, here->host));
     } else if (node->watches_region != NONE) {
         if (node->interrupts) {
-            clear_all(job, flow->areas[node->watches_region].members);
+            ledger_clear_all(&job->ledger, flow->areas[node->watches_region].members);
             depart(job, host->realm, 0);
         }
     } else {
         visit(job, here->host);
-        clear_all(job, host->lapses);
-        clear_all(job, flow_filter_places(job->scratch, job->flow, flow->areas[host->realm].places,
-                                          true));
+        ledger_clear_all(&job->ledger, host->lapses);
+        ledger_clear_all(&job->ledger, flow_filter_places(job->scratch, job->flow,
+                                                          flow->areas[host->realm].places, true));
     }
 }
 
 static bool open_step(Settler *job, const Opening *opening)
 {
-    if (opening->needs_one_of.count > 0 && !any_holds(job, opening->needs_one_of, YES))
+    if (opening->needs_one_of.count > 0 &&
+        !ledger_any_holds(&job->ledger, opening->needs_one_of, YES))
         return false;
-    if (any_holds(job, opening->needs_empty, NO))
+    if (ledger_any_holds(&job->ledger, opening->needs_empty, NO))
         return false;
     for (size_t i = 0; i < opening->takes.count; i++)
-        take(job, opening->takes.items[i]);
+        ledger_take(&job->ledger, opening->takes.items[i]);
     for (size_t i = 0; i < opening->passes.count; i++) {
         visit(job, opening->passes.items[i]);
         if (flow_is_place(job->flow, opening->passes.items[i]))
@@ -493,17 +340,16 @@ static bool open_step(Settler *job, const Opening *opening)
 static bool run(Settler *job, const Opening *opening)
 {
     Transition *step = &job->step;
-    job->run++;
-    job->answers_used = 0;
+    ledger_begin(&job->ledger, opening->source);
     job->is_disturbed = false;
     step->source = opening->source;
     step->action = opening->action;
     step->goal = opening->goal;
     step->guard = opening->guard;
-    step->uses.count = step->clauses.count = step->route.count = step->meetings.count = 0;
+    step->route.count = step->meetings.count = 0;
     step->undisturbed = 0;
     step->doubled = step->doubt = NONE;
-    spend(job, WORK_PER_TRANSITION);
+    ledger_spend(&job->ledger, WORK_PER_TRANSITION);
     budget_poll(arena_budget(job->scratch));
     if (!open_step(job, opening))
         return false;
@@ -519,6 +365,8 @@ static Transition keep_step(const Settler *job)
 {
     Arena *arena = job->flow->arena;
     Transition kept = job->step;
+    kept.uses = job->ledger.uses;
+    kept.clauses = job->ledger.clauses;
     KEEP_LIST(arena, kept.uses);
     KEEP_LIST(arena, kept.clauses);
     KEEP_LIST(arena, kept.route);
@@ -529,25 +377,20 @@ static Transition keep_step(const Settler *job)
 void settle_start(Settler *job)
 {
     size_t root = job->flow->areas[job->flow->session].start;
-    job->from_nothing = true;
+    job->ledger.from_nothing = true;
     run(job, &(Opening){.guard = expr_bool(true),
                         .source = NONE,
                         .action = NONE,
                         .launches = {&root, 1, 0},
                         .goal = root});
-    job->from_nothing = false;
+    job->ledger.from_nothing = false;
     job->net->start = keep_step(job);
 }
 
 void settle(Settler *job, const Opening *opening)
 {
-    job->answers.count = 0;
-    while (run(job, opening)) {
-        LIST_PUSH(job->flow->arena, &job->net->transitions, keep_step(job));
-        while (job->answers.count > 0 && job->answers.items[job->answers.count - 1])
-            job->answers.count--;
-        if (job->answers.count == 0)
-            return;
-        job->answers.items[job->answers.count - 1] = true;
-    }
+    do {
+        if (run(job, opening))
+            LIST_PUSH(job->flow->arena, &job->net->transitions, keep_step(job));
+    } while (ledger_next_variant(&job->ledger));
 }

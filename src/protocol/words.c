@@ -148,6 +148,17 @@ const char *words_pile(Arena *arena, const Flow *flow, size_t place)
     return string_format(arena, "%s can pile up unread", words_message(arena, flow, channel));
 }
 
+const char *words_ceiling(Arena *arena, const Flow *flow, size_t place, int64_t ceiling)
+{
+    size_t channel = channel_at(flow, place);
+    const char *what =
+        channel == NONE
+            ? string_format(arena, "tokens %s", words_where(arena, flow, place))
+            : string_format(arena, "unread copies of %s", words_message(arena, flow, channel));
+    return string_format(arena, "the %s can number %" PRId64 ", and are counted no further", what,
+                         ceiling);
+}
+
 static void add_holding(Arena *arena, const Flow *flow, HoldingList *holdings, size_t place,
                         Holding holding)
 {

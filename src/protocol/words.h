@@ -20,6 +20,9 @@ const char *words_where(Arena *arena, const Flow *flow, size_t station);
 /* The sentence that a place is unbounded. */
 const char *words_pile(Arena *arena, const Flow *flow, size_t place);
 
+/* The sentence that a place fills its counter. */
+const char *words_ceiling(Arena *arena, const Flow *flow, size_t place, int64_t ceiling);
+
 /* `message "Invoice" from Supplier`. */
 const char *words_message(Arena *arena, const Flow *flow, size_t channel);
 

@@ -141,6 +141,27 @@ static void ways_through_nested_ifs_do_not_multiply(void **state)
     assert_plantuml(state, text_string(&body), "", "41");
 }
 
+static const char *optional_actions(Fixture *fixture, size_t count)
+{
+    Text body = {.arena = fixture->arena};
+    text_add(&body, "|B|\nstart\nrepeat\n");
+    for (size_t i = 0; i < count; i++)
+        text_addf(&body, "if (a) then\n:A%zu;\n:B%zu;\nendif\n", i, i);
+    text_add(&body, ":Last;\nrepeat while (again)\nstop");
+    return text_string(&body);
+}
+
+static void any_later_optional_action_can_come_next(void **state)
+{
+    const char *properties = "agent B[2]\n"
+                             "property far: AG (B3 -> X (E A4 and E A50 and E Last and not A3))\n"
+                             "property ordered: AG (A7 -> not X- (not Last U- A8))\n"
+                             "property again: AG (Last -> X E A0)";
+    /* Before each decision and each B, before Last and after it, and done. */
+    assert_plantuml(state, optional_actions(*state, 60), properties, "15129");
+    assert_plantuml(state, optional_actions(*state, 3000), "", "6003");
+}
+
 #define AUCTION                                                                                    \
     "|Bidder|\nstart\nif (a) then\nstop\nendif\n:Bid;\n|Seller|\n:Close;\n|Bidder|\n:Leave;\nstop"
 
@@ -238,6 +259,7 @@ int main(void)
         FIXTURE_TEST(many_tokens_are_counted_exactly),
         FIXTURE_TEST(a_diagram_with_no_end_need_not_finish),
         FIXTURE_TEST(ways_through_nested_ifs_do_not_multiply),
+        FIXTURE_TEST(any_later_optional_action_can_come_next),
         FIXTURE_TEST(sessions_run_side_by_side),
         FIXTURE_TEST(together_waits_for_every_unfinished_session),
         FIXTURE_TEST(together_can_complete_a_join_in_some_sessions),
