@@ -4,6 +4,7 @@
 #include "check/describe.h"
 #include "check/evidence.h"
 #include "check/formula.h"
+#include "check/symmetry.h"
 #include "logic/instances.h"
 
 /* A list of fairness conditions that has been assumed. Analyses go back and forth between a few. */
@@ -30,11 +31,8 @@ struct Checker {
 
 size_t checker_stack_bytes(const System *system)
 {
-    enum { FORMULA_BYTES = 24 << 20, SPARE_BITS_PER_SESSION = 8, SPARE_BITS = 4096 };
-    size_t bits = SPARE_BITS + SPARE_BITS_PER_SESSION * system->session_count;
-    for (size_t field = 0; field < field_count(system); field++)
-        bits += field_width(system, field);
-    return FORMULA_BYTES + dd_stack_bytes(bits);
+    enum { FORMULA_BYTES = 24 << 20, SPARE_BITS = 4096 };
+    return FORMULA_BYTES + dd_stack_bytes(SPARE_BITS + layout_depth(system));
 }
 
 static bool same_fairness(FairnessList left, FairnessList right)
@@ -53,12 +51,11 @@ void checker_assume(Checker *checker, FairnessList fairness)
            !same_fairness(checker->premises.items[index].fairness, fairness))
         index++;
     if (index == checker->premises.count) {
-        System assuming = *checker->system;
         fairness.items =
             arena_copy(checker->arena, fairness.items, fairness.count, sizeof(Fairness));
-        assuming.fairness = fairness;
         LIST_PUSH(checker->arena, &checker->premises,
-                  (Premise){fairness, system_is_symmetric(&assuming),
+                  (Premise){fairness,
+                            system_is_symmetric(checker->arena, checker->system, fairness),
                             fairness.count ? NULL : &checker->unfair});
     }
     checker->assumed = index;
@@ -68,10 +65,10 @@ Checker *checker_new(Arena *arena, const System *system)
 {
     Checker *checker = ARENA_NEW(arena, Checker);
     checker->arena = arena;
-    checker->system = system;
     checker->model = system->composition == COMPOSE_SYNCHRONOUS
                          ? model_of_synchronous(arena, system)
                          : model_of_interleaved(arena, system);
+    checker->system = checker->model.layout->system;
     checker->tags = tag_index_new(arena, system);
     checker->unfair.labels = (Labels){arena, checker->model.layout, .tags = &checker->tags};
     checker->unfair.states = checker->model.reachable;
@@ -111,9 +108,10 @@ const char *checker_state_count(Checker *checker, Arena *arena)
 
 CheckerStatistics checker_statistics(Checker *checker)
 {
-    DdKernel *kernel = checker->model.layout->kernel;
+    const Layout *layout = checker->model.layout;
+    DdKernel *kernel = layout->kernel;
     DdStatistics effort = dd_statistics(kernel);
-    return (CheckerStatistics){2 * dd_size(kernel, checker->model.layout->state_bits),
+    return (CheckerStatistics){2 * layout->first[system_slot_count(checker->system)],
                                dd_size(kernel, checker->model.reachable), effort.peak_nodes,
                                effort.nodes_made};
 }
@@ -260,7 +258,7 @@ static bool finds_run(Job *job, bool is_symmetric)
     bool has_self = formula->uses & USES_SELF;
     if (system->session_count == 1)
         return finds_run_in(job, formula, (Session){.number = 1});
-    if (is_symmetric && !(formula->uses & USES_IDENTITY))
+    if (is_symmetric && formula_is_symmetric(job->arena, system, formula))
         return finds_run_by_symmetry(job, formula, has_self, 0);
     const Expr *instance = has_self
                                ? formula

@@ -1,7 +1,5 @@
 #include "check/encode.h"
 
-#include "base/map.h"
-
 #include <assert.h>
 
 /* Shallower expressions are quicker to encode again than to look up. */
@@ -49,49 +47,6 @@ static Scope inner_scope(const Scope *outer, Session self, const Binding *bindin
     return (Scope){outer->encoder, outer->kernel, outer->scratch, self, bindings, .hooked = false};
 }
 
-static Dd field_spells(Layout *layout, size_t field, uint64_t number, bool next)
-{
-    DdKernel *kernel = layout->kernel;
-    Dd result = DD_TRUE;
-    for (unsigned weight = 0; weight < layout_width(layout, field); weight++) {
-        Dd digit = (next ? dd_next : dd_current)(kernel, layout_bit(layout, field, weight));
-        result = dd_and(kernel, number >> weight & 1 ? digit : dd_not(digit), result);
-    }
-    return result;
-}
-
-static const Variable *variable_in(const Layout *layout, size_t slot)
-{
-    return &layout->system->variables.items[system_slot_variable(layout->system, slot)];
-}
-
-static Dd slot_is(Layout *layout, size_t slot, int64_t value, bool next)
-{
-    const Variable *variable = variable_in(layout, slot);
-    if (value < variable->low || value > variable->high)
-        return DD_FALSE;
-    return field_spells(layout, slot, (uint64_t)value - (uint64_t)variable->low, next);
-}
-
-static Word field_digits(Layout *layout, size_t field, bool next)
-{
-    Word word = {.width = layout_width(layout, field) + 1};
-    for (unsigned weight = 0; weight + 1 < word.width; weight++)
-        word.digits[weight] =
-            (next ? dd_next : dd_current)(layout->kernel, layout_bit(layout, field, weight));
-    return word;
-}
-
-static Word slot_value(Layout *layout, size_t slot)
-{
-    const Variable *variable = variable_in(layout, slot);
-    Word digits = field_digits(layout, slot, false);
-    if (variable->low == 0)
-        return digits;
-    Word low = word_constant(variable->low);
-    return word_add(layout->kernel, &digits, &low, word_width(variable->low, variable->high));
-}
-
 static size_t bound_session(const Scope *scope, size_t binder)
 {
     const Binding *binding = scope->bindings;
@@ -115,6 +70,13 @@ static size_t fixed_session(const Scope *scope, const Expr *session)
     return session->low >= 1 && (size_t)session->low <= sessions ? (size_t)session->low : NONE;
 }
 
+static bool is_pointer(const Scope *scope, const Expr *expr)
+{
+    expr = expr_meaning(expr);
+    return expr->kind == EXPR_VARIABLE &&
+           field_is_pointer(scope->encoder->layout->system, expr->id);
+}
+
 static Dd session_is(Scope *scope, const Expr *session, size_t number)
 {
     size_t fixed = fixed_session(scope, session);
@@ -123,9 +85,10 @@ static Dd session_is(Scope *scope, const Expr *session, size_t number)
     if (!session || expr_meaning(session)->kind == EXPR_SELF)
         return dd_current(scope->kernel,
                           layout_mark(scope->encoder->layout, scope->self.mark, number));
+    if (is_pointer(scope, session))
+        return slot_is(scope->encoder->layout, expr_meaning(session)->id, (int64_t)number);
     Word value = number_of(scope, session);
-    Word wanted = word_constant((int64_t)number);
-    return word_equal(scope->kernel, &value, &wanted);
+    return word_is(scope->kernel, &value, (int64_t)number);
 }
 
 /* A variable, a predicate or `self`, in one session. */
@@ -224,6 +187,13 @@ static Word compute_number(Scope *scope, const Expr *expr)
     }
 }
 
+static const Word *stand_in(const Scope *scope, const Expr *expr)
+{
+    const StandIns *stand_ins = scope->encoder->stand_ins;
+    size_t index = stand_ins ? map_get_bytes(&stand_ins->indexes, &expr, sizeof expr) : NONE;
+    return index == NONE ? NULL : &stand_ins->values.items[index];
+}
+
 static Word number_of(Scope *scope, const Expr *expr)
 {
     expr = expr_meaning(expr);
@@ -231,6 +201,8 @@ static Word number_of(Scope *scope, const Expr *expr)
         return word_constant(expr->low);
     if (expr->type == TYPE_BOOL)
         return word_of_truth(condition_of(scope, expr));
+    if (stand_in(scope, expr))
+        return *stand_in(scope, expr);
     if (expr->depth < SHALLOWEST_REMEMBERED)
         return compute_number(scope, expr);
     Memo *memo = &scope->memo;
@@ -249,9 +221,12 @@ static Dd equality(Scope *scope, const Expr *left, const Expr *right)
     if (left->kind == EXPR_VARIABLE && right->kind == EXPR_CONSTANT) {
         size_t session = left->per_session ? fixed_session(scope, expr_session(left)) : 1;
         if (session != 0 && session != NONE)
-            return slot_is(layout, system_slot(layout->system, left->id, session), right->low,
-                           false);
+            return slot_is(layout, system_slot(layout->system, left->id, session), right->low);
     }
+    const Expr *other = is_pointer(scope, left) ? right : is_pointer(scope, right) ? left : NULL;
+    size_t named = other ? fixed_session(scope, other) : 0;
+    if (named != 0 && named != NONE)
+        return session_is(scope, other == left ? right : left, named);
     Word first = number_of(scope, left);
     Word second = number_of(scope, right);
     return word_equal(scope->kernel, &first, &second);
@@ -373,7 +348,8 @@ static Dd compute_condition(Scope *scope, const Expr *expr)
     default: {
         assert(expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL);
         const Expr *count = count_in(expr, DEEPEST_COUNT_BY_CASES);
-        return count ? comparison_by_cases(scope, expr, count) : comparison(scope, expr);
+        return count && !stand_in(scope, count) ? comparison_by_cases(scope, expr, count)
+                                                : comparison(scope, expr);
     }
     }
 }
@@ -383,6 +359,8 @@ static Dd condition_of(Scope *scope, const Expr *expr)
     Dd value;
     if (scope->hooked && scope->encoder->hook(scope->encoder->context, expr, &value))
         return value;
+    if (stand_in(scope, expr))
+        return stand_in(scope, expr)->digits[0];
     if (expr->depth < SHALLOWEST_REMEMBERED)
         return compute_condition(scope, expr);
     size_t known = map_get_bytes(&scope->memo.conditions, &expr, sizeof expr);
@@ -434,45 +412,8 @@ Dd encode_session_is(const Encoder *encoder, const Expr *session, size_t number)
 
 Dd encode_assignment(const Encoder *encoder, size_t slot, const Expr *value)
 {
-    Layout *layout = encoder->layout;
-    DdKernel *kernel = layout->kernel;
-    if (value->low == value->high)
-        return slot_is(layout, slot, value->low, true);
-    const Variable *variable = variable_in(layout, slot);
     Word number = encode_number(encoder, value);
-    Dd in_range = value->low >= variable->low && value->high <= variable->high
-                      ? DD_TRUE
-                      : word_between(kernel, &number, variable->low, variable->high);
-    Word next = field_digits(layout, slot, true);
-    Word low = word_constant(variable->low);
-    Word digits = word_subtract(kernel, &number, &low, next.width);
-    digits.digits[next.width - 1] = DD_FALSE;
-    return dd_and(kernel, in_range, word_equal(kernel, &next, &digits));
-}
-
-Dd encode_unchanged(Layout *layout, size_t field)
-{
-    Word current = field_digits(layout, field, false);
-    Word next = field_digits(layout, field, true);
-    return word_equal(layout->kernel, &current, &next);
-}
-
-Dd encode_field_is(Layout *layout, size_t field, uint64_t number)
-{
-    return field_spells(layout, field, number, false);
-}
-
-Dd encode_field_bits(Layout *layout, size_t field)
-{
-    return field_spells(layout, field, UINT64_MAX, false);
-}
-
-Dd encode_in_range(Layout *layout, size_t slot)
-{
-    const Variable *variable = variable_in(layout, slot);
-    Word digits = field_digits(layout, slot, false);
-    Word largest = word_constant(variable->high - variable->low);
-    return dd_not(word_less(layout->kernel, &largest, &digits));
+    return slot_becomes(encoder->layout, slot, &number, value->low, value->high);
 }
 
 Dd encode_initial(Layout *layout)

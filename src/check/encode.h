@@ -3,8 +3,8 @@
 #ifndef TROTH_CHECK_ENCODE_H
 #define TROTH_CHECK_ENCODE_H
 
-#include "check/layout.h"
-#include "check/word.h"
+#include "base/map.h"
+#include "check/fields.h"
 
 /* A session by its number or, where that is 0, the one that bears a mark. */
 typedef struct {
@@ -16,12 +16,19 @@ typedef struct {
  * every modal operator. */
 typedef bool EncodeHook(void *context, const Expr *condition, Dd *value);
 
+/* Values to use for some expressions, in place of what they say. */
+typedef struct {
+    Map indexes;
+    LIST(Word) values;
+} StandIns;
+
 typedef struct {
     Layout *layout;
     Session self;
     EncodeHook *hook; /* may be NULL; never asked under a quantifier over sessions */
     void *context;
-    Dd stuck; /* the value of EXPR_STUCK */
+    Dd stuck;                  /* the value of EXPR_STUCK */
+    const StandIns *stand_ins; /* may be NULL */
 } Encoder;
 
 /* An encoder for expressions that belong to no session. */
@@ -35,12 +42,6 @@ Dd encode_session_is(const Encoder *encoder, const Expr *session, size_t number)
 
 /* The next value of `slot` is `value`, and that is in range. */
 Dd encode_assignment(const Encoder *encoder, size_t slot, const Expr *value);
-Dd encode_unchanged(Layout *layout, size_t field);
-/* The field holds `number`, counted from 0. */
-Dd encode_field_is(Layout *layout, size_t field, uint64_t number);
-Dd encode_field_bits(Layout *layout, size_t field);
-/* The digits of `slot` spell a value of its range. */
-Dd encode_in_range(Layout *layout, size_t slot);
 
 /* The system's initial states, with every variable in range. */
 Dd encode_initial(Layout *layout);

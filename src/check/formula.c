@@ -17,7 +17,7 @@ static Dd quantified_value(Query *query, const Expr *formula)
 
 static Encoder encoder_of(Query *query, EncodeHook *hook)
 {
-    return (Encoder){query->layout, query->self, hook, query, query->model->stuck};
+    return (Encoder){query->layout, query->self, hook, query, query->model->stuck, NULL};
 }
 
 static Dd modal_value(Query *query, const Expr *formula)

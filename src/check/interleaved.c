@@ -3,6 +3,9 @@
 
 #include "check/cycles.h"
 #include "check/encode.h"
+#include "check/pointers.h"
+#include "check/summaries.h"
+#include "check/symmetry.h"
 
 #include <stdlib.h>
 
@@ -17,14 +20,17 @@ typedef struct {
 typedef struct {
     Arena *scratch;
     Layout *layout;
+    const Summaries *summaries;
     LIST(Write) writes;
     DdList parts;
     DdBitList written;
 } Builder;
 
-static Encoder encoder_for(Layout *layout, size_t session)
+static Encoder encoder_for(const Builder *builder, size_t session)
 {
-    return (Encoder){.layout = layout, .self = {.number = session ? session : 1}};
+    return (Encoder){builder->layout,
+                     {.number = session ? session : 1},
+                     .stand_ins = &builder->summaries->stand_ins};
 }
 
 static void add_write(Builder *builder, const Encoder *encoder, const Assignment *assignment,
@@ -42,7 +48,7 @@ static void add_assignment(Builder *builder, const Event *event, size_t own_sess
 {
     Layout *layout = builder->layout;
     const System *system = layout->system;
-    Encoder own = encoder_for(layout, own_session);
+    Encoder own = encoder_for(builder, own_session);
     const Expr *named = assignment->session;
     if (named && expr_meaning(named)->kind == EXPR_SELF)
         named = NULL;
@@ -57,7 +63,7 @@ static void add_assignment(Builder *builder, const Event *event, size_t own_sess
             add_write(builder, &own, assignment, target, encode_session_is(&own, named, target));
     } else {
         for (size_t session = 1; session <= system->session_count; session++) {
-            Encoder each = encoder_for(layout, session);
+            Encoder each = encoder_for(builder, session);
             add_write(builder, &each, assignment, session,
                       event->takes_part ? encode_condition(&each, event->takes_part) : DD_TRUE);
         }
@@ -100,7 +106,7 @@ static Move encode_move(Builder *builder, size_t index, size_t session)
 {
     DdKernel *kernel = builder->layout->kernel;
     const Event *event = &builder->layout->system->events.items[index];
-    Encoder encoder = encoder_for(builder->layout, session);
+    Encoder encoder = encoder_for(builder, session);
     DdMark mark = dd_mark(kernel);
     builder->writes.count = builder->parts.count = builder->written.count = 0;
     LIST_PUSH(builder->scratch, &builder->parts, encode_condition(&encoder, event->guard));
@@ -110,6 +116,7 @@ static Move encode_move(Builder *builder, size_t index, size_t session)
     Dd relation = dd_and_all(kernel, builder->parts.items, builder->parts.count);
     Dd writes = dd_cube(kernel, builder->written.items, builder->written.count);
     Dd enabled = dd_exists(kernel, relation, dd_to_next(kernel, writes));
+    writes = summaries_widen(kernel, builder->summaries, writes);
     dd_release(kernel, mark, (Dd[]){relation, writes, enabled}, 3);
     return (Move){{relation, writes}, enabled, index, (uint32_t)session, true};
 }
@@ -130,12 +137,12 @@ static Move copy_move(const Layout *layout, Move move, size_t session)
 }
 
 /* Leaves room for one more. */
-static MoveList encode_moves(Arena *arena, Layout *layout)
+static MoveList encode_moves(Arena *arena, Layout *layout, const Summaries *summaries)
 {
     const System *system = layout->system;
-    Builder builder = {.scratch = arena_new(arena), .layout = layout};
+    Builder builder = {.scratch = arena_new(arena), .layout = layout, .summaries = summaries};
     const bool *on_cycle = events_on_cycles(builder.scratch, system);
-    bool is_symmetric = system_is_symmetric(system);
+    bool is_symmetric = system_is_symmetric(arena, system, (FairnessList){0});
     MoveList moves = {.capacity = 1};
     for (size_t event = 0; event < system->events.count; event++)
         moves.capacity += system->events.items[event].per_session ? system->session_count : 1;
@@ -172,14 +179,17 @@ static Dd stuck_states(Arena *arena, DdKernel *kernel, MoveList moves, Dd reacha
 
 Model model_of_interleaved(Arena *arena, const System *system)
 {
+    system = with_pointers_marked(arena, system);
     Layout *layout = layout_by_session(arena, system);
     DdKernel *kernel = layout->kernel;
     DdMark mark = dd_mark(kernel);
-    MoveList list = encode_moves(arena, layout);
+    Summaries summaries = summaries_find(arena, layout);
+    MoveList list = encode_moves(arena, layout, &summaries);
     Model model = {.layout = layout, .moves = moves_of_list(arena, kernel, list)};
-    model.initial = dd_keep(layout->roots, encode_initial(layout));
-    model.reachable =
-        dd_keep(layout->roots, moves_closure(model.moves, DD_FORWARD, model.initial, DD_TRUE));
+    model.initial =
+        dd_keep(layout->roots, dd_and(kernel, encode_initial(layout), summaries.invariant));
+    model.reachable = dd_keep(
+        layout->roots, moves_closure(model.moves, DD_FORWARD, model.initial, summaries.invariant));
     model.stuck = dd_keep(layout->roots, stuck_states(arena, kernel, list, model.reachable));
     if (system->dead_ends_repeat && model.stuck != DD_FALSE)
         LIST_PUSH(arena, &model.moves->list,

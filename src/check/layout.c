@@ -22,8 +22,15 @@ static unsigned digits_for(uint64_t largest)
     return largest ? 64 - (unsigned)__builtin_clzll(largest) : 0;
 }
 
+bool field_is_pointer(const System *system, size_t field)
+{
+    return field < system->variables.count && system->variables.items[field].is_pointer;
+}
+
 unsigned field_width(const System *system, size_t field)
 {
+    if (field_is_pointer(system, field))
+        return (unsigned)system->session_count;
     if (field >= field_of_marks(system, 1))
         return system->session_count > 1 ? MARK_KINDS : 0;
     if (field >= field_of_choice(system, 0)) {
@@ -50,7 +57,9 @@ static void add_variables(Arena *arena, const System *system, DigitOrder *order,
     for (size_t i = 0; i < system->variables.count; i++) {
         size_t index = system->variable_order.count ? system->variable_order.items[i] : i;
         const Variable *variable = &system->variables.items[index];
-        if (variable->per_session != (session != 0))
+        if (variable->is_pointer && session != 0)
+            LIST_PUSH(arena, order, (Digit){(uint32_t)index, (uint32_t)session - 1});
+        if (variable->is_pointer || variable->per_session != (session != 0))
             continue;
         size_t slot = system_slot(system, index, session);
         if (variable->role == ROLE_DATA && field_width(system, slot) > WIDEST_KEPT_TOGETHER)
@@ -85,7 +94,8 @@ static unsigned widest_data(const System *system, bool per_session)
     for (size_t i = 0; i < system->variables.count; i++) {
         const Variable *variable = &system->variables.items[i];
         unsigned width = field_width(system, system_slot(system, i, 1));
-        if (variable->role == ROLE_DATA && variable->per_session == per_session && width > widest)
+        if (variable->role == ROLE_DATA && variable->per_session == per_session &&
+            !variable->is_pointer && width > widest)
             widest = width;
     }
     return widest;
@@ -107,8 +117,9 @@ static size_t session_width(const System *system)
 {
     size_t width = field_width(system, field_of_marks(system, 1));
     for (size_t i = 0; i < system->variables.count; i++)
-        if (system->variables.items[i].per_session)
-            width += field_width(system, system_slot(system, i, 1));
+        width += system->variables.items[i].per_session
+                     ? field_width(system, system_slot(system, i, 1))
+                     : system->variables.items[i].is_pointer;
     return width;
 }
 
@@ -197,6 +208,12 @@ uint64_t layout_read(const Layout *layout, size_t field, const bool *valuation)
 int64_t layout_value(const Layout *layout, size_t slot, const bool *valuation)
 {
     size_t variable = system_slot_variable(layout->system, slot);
+    if (field_is_pointer(layout->system, slot)) {
+        unsigned session = layout_width(layout, slot);
+        while (session > 0 && !valuation[layout_bit(layout, slot, session - 1)])
+            session--;
+        return session;
+    }
     return layout->system->variables.items[variable].low +
            (int64_t)layout_read(layout, slot, valuation);
 }
@@ -225,6 +242,8 @@ size_t layout_session_of(const Layout *layout, DdBit bit)
         return layout->spare_homes.items[bit - layout->digits.count];
     size_t field = layout->digits.items[bit].field;
     size_t first_marks = field_of_marks(layout->system, 1);
+    if (field_is_pointer(layout->system, field))
+        return layout->digits.items[bit].weight + 1;
     if (field >= first_marks)
         return field - first_marks + 1;
     return layout_slot_of(layout, bit) == NONE ? 0 : system_slot_session(layout->system, field);

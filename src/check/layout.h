@@ -13,11 +13,13 @@ typedef enum {
     MARK_KINDS,
 } MarkKind;
 
-/* A field is a number held in binary, counted from its lowest value. The first fields are the
- * system's slots; the two functions below number the others. */
+/* A field is a number held in binary, counted from its lowest value; a pointer has a digit for each
+ * session instead. The first fields are the system's slots; the two functions below number the
+ * others. */
 size_t field_of_choice(const System *system, size_t component);
 size_t field_of_marks(const System *system, size_t session);
 size_t field_count(const System *system);
+bool field_is_pointer(const System *system, size_t field);
 /* 0 for a field that is unused or has one value. */
 unsigned field_width(const System *system, size_t field);
 

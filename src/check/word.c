@@ -1,6 +1,6 @@
 #include "check/word.h"
 
-static Dd digit(const Word *word, unsigned weight)
+Dd word_digit(const Word *word, unsigned weight)
 {
     return word->digits[weight < word->width ? weight : word->width - 1];
 }
@@ -41,10 +41,11 @@ static Word add_or_subtract(DdKernel *kernel, const Word *left, const Word *righ
     Word sum = {.width = width};
     Dd carry = subtract;
     for (unsigned i = 0; i < width; i++) {
-        Dd differ = dd_xor(kernel, digit(left, i), dd_xor(kernel, digit(right, i), subtract));
+        Dd differ =
+            dd_xor(kernel, word_digit(left, i), dd_xor(kernel, word_digit(right, i), subtract));
         sum.digits[i] = dd_xor(kernel, differ, carry);
         if (i + 1 < width)
-            carry = dd_ite(kernel, differ, carry, digit(left, i));
+            carry = dd_ite(kernel, differ, carry, word_digit(left, i));
     }
     return sum;
 }
@@ -65,7 +66,7 @@ Word word_multiply(DdKernel *kernel, const Word *left, const Word *right, unsign
     for (unsigned shift = 0; shift < right->width && shift < width; shift++) {
         Word term = {.width = width};
         for (unsigned i = shift; i < width; i++)
-            term.digits[i] = dd_and(kernel, digit(left, i - shift), right->digits[shift]);
+            term.digits[i] = dd_and(kernel, word_digit(left, i - shift), right->digits[shift]);
         /* The sign digit has a negative weight. */
         Dd subtract = shift + 1 == right->width ? DD_TRUE : DD_FALSE;
         product = add_or_subtract(kernel, &product, &term, subtract, width);
@@ -134,7 +135,7 @@ Word word_if(DdKernel *kernel, Dd condition, const Word *then, const Word *other
 {
     Word result = {.width = wider(then, otherwise)};
     for (unsigned i = 0; i < result.width; i++)
-        result.digits[i] = dd_ite(kernel, condition, digit(then, i), digit(otherwise, i));
+        result.digits[i] = dd_ite(kernel, condition, word_digit(then, i), word_digit(otherwise, i));
     return result;
 }
 
@@ -142,8 +143,14 @@ Dd word_equal(DdKernel *kernel, const Word *left, const Word *right)
 {
     Dd equal = DD_TRUE;
     for (unsigned i = 0; i < wider(left, right); i++)
-        equal = dd_and(kernel, dd_iff(kernel, digit(left, i), digit(right, i)), equal);
+        equal = dd_and(kernel, dd_iff(kernel, word_digit(left, i), word_digit(right, i)), equal);
     return equal;
+}
+
+Dd word_is(DdKernel *kernel, const Word *word, int64_t value)
+{
+    Word constant = word_constant(value);
+    return word_equal(kernel, word, &constant);
 }
 
 Dd word_less(DdKernel *kernel, const Word *left, const Word *right)
@@ -151,8 +158,8 @@ Dd word_less(DdKernel *kernel, const Word *left, const Word *right)
     unsigned width = wider(left, right);
     Dd less = DD_FALSE;
     for (unsigned i = 0; i < width; i++) {
-        Dd differ = dd_xor(kernel, digit(left, i), digit(right, i));
-        less = dd_ite(kernel, differ, digit(i + 1 < width ? right : left, i), less);
+        Dd differ = dd_xor(kernel, word_digit(left, i), word_digit(right, i));
+        less = dd_ite(kernel, differ, word_digit(i + 1 < width ? right : left, i), less);
     }
     return less;
 }

@@ -15,6 +15,9 @@ typedef struct {
 /* The width that holds every number in low..high. */
 unsigned word_width(int64_t low, int64_t high);
 
+/* Any digit, the sign repeating above the width. */
+Dd word_digit(const Word *word, unsigned weight);
+
 Word word_constant(int64_t value);
 /* 1 where `condition` holds and 0 elsewhere. */
 Word word_of_truth(Dd condition);
@@ -29,6 +32,7 @@ Word word_remainder(DdKernel *kernel, const Word *left, const Word *right, unsig
 
 Word word_if(DdKernel *kernel, Dd condition, const Word *then, const Word *otherwise);
 Dd word_equal(DdKernel *kernel, const Word *left, const Word *right);
+Dd word_is(DdKernel *kernel, const Word *word, int64_t value);
 Dd word_less(DdKernel *kernel, const Word *left, const Word *right);
 Dd word_between(DdKernel *kernel, const Word *word, int64_t low, int64_t high);
 

@@ -72,36 +72,6 @@ bool system_event_matches(const Event *event, const Expr *step)
     return false;
 }
 
-static unsigned uses_of(const Expr *expr)
-{
-    return expr ? expr->uses : 0;
-}
-
-static unsigned event_uses(const Event *event)
-{
-    unsigned uses = event->guard->uses | uses_of(event->takes_part);
-    for (size_t i = 0; i < event->assignments.count; i++) {
-        const Assignment *assignment = &event->assignments.items[i];
-        uses |= assignment->value->uses;
-        if (assignment->session && expr_meaning(assignment->session)->kind != EXPR_SELF)
-            uses |= USES_IDENTITY;
-    }
-    return uses;
-}
-
-bool system_is_symmetric(const System *system)
-{
-    unsigned uses = system->initial->uses;
-    for (size_t i = 0; i < system->predicates.count; i++)
-        uses |= system->predicates.items[i]->uses;
-    for (size_t i = 0; i < system->events.count; i++)
-        uses |= event_uses(&system->events.items[i]);
-    for (size_t i = 0; i < system->fairness.count; i++)
-        uses |=
-            uses_of(system->fairness.items[i].request) | system->fairness.items[i].response->uses;
-    return !(uses & USES_IDENTITY);
-}
-
 const char *system_value_text(Arena *arena, const Variable *variable, int64_t value)
 {
     if (variable->type == TYPE_BOOL)

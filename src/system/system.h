@@ -24,6 +24,7 @@ typedef struct {
     int64_t low;
     int64_t high;
     StringList value_names; /* of an enumeration */
+    bool is_pointer;        /* for the engine's own use; see check/pointers.h */
 } Variable;
 
 typedef struct {
@@ -144,9 +145,6 @@ const Expr *system_quantify(Arena *arena, const System *system, ExprKind kind, c
 
 /* Whether the event has one of the tags that an EXPR_STEP asks for. */
 bool system_event_matches(const Event *event, const Expr *step);
-
-/* Whether renumbering the sessions maps the system onto itself. */
-bool system_is_symmetric(const System *system);
 
 /* "true", "3" or "joined". */
 const char *system_value_text(Arena *arena, const Variable *variable, int64_t value);

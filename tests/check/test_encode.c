@@ -49,7 +49,7 @@ static void add_variable(Maker *maker, bool per_session, size_t most_values)
     int64_t low = small_number(maker);
     int64_t high = low + (int64_t)random_below(&maker->seed, most_values);
     LIST_PUSH(maker->arena, &maker->system.variables,
-              (Variable){"v", NONE, ROLE_DATA, per_session, TYPE_INT, low, high, {0}});
+              (Variable){.per_session = per_session, .type = TYPE_INT, .low = low, .high = high});
 }
 
 static int64_t word_value(DdKernel *kernel, const Word *word, const bool *valuation)
