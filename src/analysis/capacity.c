@@ -13,11 +13,6 @@
 enum {
     FIRST_CAPACITY = 2,
     LAST_CAPACITY = 2047, /* beyond this, counters saturate though no pump was found */
-    /* A higher ceiling decides more, at a cost that is exponential in the number of counters. */
-    FEW_COUNTERS = 8,
-    CEILING_OF_FEW = 7,
-    SOME_COUNTERS = 14,
-    CEILING_OF_SOME = 3,
     MOST_NOTES = 5,
     RUNS_SEARCHED = 4, /* for a pump, at each capacity */
 };
@@ -29,9 +24,8 @@ typedef struct {
     const Protocol *protocol;
     Arena *checker_arena;
     Checker *checker;
-    Checker *real_runs;
     IndexList overflowing; /* places */
-    IndexList saturating;  /* places that a real run fills */
+    IndexList saturating;  /* places whose counters get full */
     const Trace *pumping;  /* holds `pump`, if not NULL */
     Pump pump;
     const char *unmodelled; /* a construct that some run meets */
@@ -91,36 +85,17 @@ static void look_for_pump(Attempt *attempt, const Expr *overflow)
         attempt->pumping = trace;
 }
 
-/* Events keep their numbers, so a run of this system is one of the protocol's too. */
-static const System *without_unreal_steps(Arena *arena, const Protocol *protocol)
+static void list_saturating(Attempt *attempt)
 {
-    System *system = arena_copy(arena, &protocol->system, 1, sizeof *system);
-    system->events.items =
-        arena_copy(arena, system->events.items, system->events.count, sizeof(Event));
-    for (size_t i = 0; i < system->events.count; i++) {
-        Event *event = &system->events.items[i];
-        bool may_guess = !event->per_session && !expr_is_constant(protocol->is_in_doubt, false);
-        if (may_guess || index_list_find(&event->tags, net_guess_tag(protocol->net)) != NONE ||
-            protocol->net->transitions.items[protocol_transition(protocol, i)].doubt != NONE)
-            event->guard = expr_bool(false);
-    }
-    return system;
-}
-
-static void examine_real_runs(Attempt *attempt)
-{
-    const Protocol *protocol = attempt->protocol;
-    attempt->real_runs =
-        checker_new(attempt->checker_arena, without_unreal_steps(attempt->checker_arena, protocol));
-    for (size_t i = 0; i < protocol->seating->stores.count; i++) {
-        const Store *store = &protocol->seating->stores.items[i];
+    const Seating *seating = attempt->protocol->seating;
+    for (size_t i = 0; i < seating->stores.count; i++) {
+        const Store *store = &seating->stores.items[i];
         if (!store->is_counter)
             continue;
         size_t place = store->places.items[0];
-        Claim claim = {.kind = CLAIM_NEVER, .node = NONE, .agent = NONE};
-        claim.formula =
-            seating_at_least(attempt->arena, protocol->seating, place, attempt->room.capacity);
-        if (!checker_decide(attempt->real_runs, attempt->arena, &claim, WANT_VERDICT).holds)
+        const Expr *is_full =
+            seating_at_least(attempt->arena, seating, place, seating->room.capacity);
+        if (!decide_never(attempt, is_full, WANT_VERDICT).holds)
             LIST_PUSH(attempt->arena, &attempt->saturating, place);
     }
 }
@@ -145,7 +120,7 @@ static void examine(void *context)
         return;
     look_for_doubt(attempt);
     if (attempt->room.saturates)
-        examine_real_runs(attempt);
+        list_saturating(attempt);
 }
 
 static Attempt try_room(Arena *parent, const Net *net, Room room)
@@ -167,6 +142,7 @@ static int64_t least_capacity(const Net *net, Room room)
     size_t counters = 0;
     for (size_t place = 0; place < net->flow->stations.count; place++)
         counters += net->is_used[place] && room.counted[place];
+    counters *= net->flow->spec->base.session_count > 1 ? 2 : 1;
     int64_t least = !room.saturates || counters > SOME_COUNTERS ? FIRST_CAPACITY
                     : counters > FEW_COUNTERS                   ? CEILING_OF_SOME
                                                                 : CEILING_OF_FEW;
@@ -256,7 +232,7 @@ const Fit *capacity_fit(Arena *arena, const Net *net)
     fit->protocol = attempt.protocol;
     fit->checker = attempt.checker;
     fit->checker_arena = attempt.checker_arena;
-    fit->real_runs = attempt.real_runs;
+    fit->truncation = ARENA_NEW(arena, Truncation);
     if (attempt.room.saturates)
         fit->draining = draining_steps(arena, fit->protocol);
     judge(arena, fit, &attempt, &pumped);

@@ -6,6 +6,17 @@
 #include "analysis/outcome.h"
 #include "analysis/unbounded_drain.h"
 
+/* Where counters saturate. A higher ceiling decides more, at a cost that is exponential in their
+ * number. */
+enum { FEW_COUNTERS = 8, CEILING_OF_FEW = 7, SOME_COUNTERS = 12, CEILING_OF_SOME = 3 };
+
+/* The same counters, but a step that would overfill one is left out, so that every run is real. It
+ * is built when a claim first needs it. */
+typedef struct {
+    const Protocol *protocol;
+    Checker *checker;
+} Truncation;
+
 typedef struct {
     const Protocol *protocol;
     Checker *checker;     /* of the protocol's system */
@@ -17,8 +28,8 @@ typedef struct {
     const char *inexact;
     bool is_understood; /* no run meets a construct that is not modelled */
 
-    /* These are set only where counters saturate. */
-    Checker *real_runs; /* of the system without the steps that guess or are in doubt */
+    /* These are used only where counters saturate. */
+    Truncation *truncation;
     Draining draining;
 } Fit;
 

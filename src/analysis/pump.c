@@ -164,7 +164,9 @@ const Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *tr
 {
     const System *system = &to->system;
     Trace *carried = ARENA_NEW(arena, Trace);
-    *carried = (Trace){.start = carry_start(arena, from, trace->start, to), .loop = NONE};
+    *carried = (Trace){.start = carry_start(arena, from, trace->start, to),
+                       .loop = NONE,
+                       .session = trace->session};
     int64_t *state = interpreter_state_at(arena, system, carried, 0);
     for (size_t i = 0; i < length; i++) {
         const Step *original = &trace->steps.items[i];
@@ -179,5 +181,7 @@ const Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *tr
         interpreter_apply(&step, state);
         LIST_PUSH(arena, &carried->steps, step);
     }
+    if (length == trace->steps.count)
+        carried->remarks = trace->remarks;
     return carried;
 }

@@ -9,15 +9,17 @@
  * The verdict is unknown only if the first fails and the second holds. */
 #include "analysis/capacity.h"
 
-#include "protocol/net.h"
+#include "analysis/pump.h"
+#include "protocol/seating.h"
 
 typedef struct {
     Arena *arena;
     const Fit *fit;
-    const Expr *unreal; /* the next step guesses, or is in doubt */
-    bool is_fair;       /* quantifiers range over fair paths only */
-    bool drains;        /* the bounds use that tokens cannot drain for ever, which costs more */
-    Map known[2];       /* from a formula, into `bounds` */
+    const Expr *unreal;     /* the next step guesses, or is in doubt */
+    bool is_fair;           /* quantifiers range over fair paths only */
+    bool drains;            /* the bounds use that tokens cannot drain for ever, which costs more */
+    bool has_endless_paths; /* so that it could help */
+    Map known[2];           /* from a formula, into `bounds` */
     ExprList bounds;
 } Bounder;
 
@@ -40,47 +42,61 @@ static bool has_open_future(const Expr *formula)
     return formula->uses & USES_OPEN_FUTURE;
 }
 
-/* A real path on which `path` holds. Without fairness any finite run goes on somehow, so one that
- * has already satisfied the formula need be real no further. */
+/* Writes a path formula as `*before U *goal`, if it is one that a finite run settles. Without
+ * fairness any finite run goes on somehow, so what follows it does not matter. */
+static bool is_reachability(const Bounder *job, const Expr *path, const Expr **before,
+                            const Expr **goal)
+{
+    const Expr *top = expr_meaning(path);
+    bool is_negated = top->kind == EXPR_NOT;
+    top = is_negated ? expr_meaning(top->operands[0]) : top;
+    if (job->is_fair || (is_negated ? top->kind != EXPR_ALWAYS
+                                    : top->kind != EXPR_EVENTUALLY && top->kind != EXPR_UNTIL))
+        return false;
+    *before = top->count == 2 ? top->operands[0] : expr_bool(true);
+    *goal = top->operands[top->count - 1];
+    *goal = is_negated ? expr_not(job->arena, *goal) : *goal;
+    return !has_open_future(*before) && !has_open_future(*goal);
+}
+
 static const Expr *on_a_real_path(const Bounder *job, const Expr *path)
 {
     Arena *arena = job->arena;
     const Expr *real = expr_not(arena, job->unreal);
-    const Expr *top = expr_meaning(path);
-    bool is_negated = top->kind == EXPR_NOT;
-    top = is_negated ? expr_meaning(top->operands[0]) : top;
-    bool reaches = top->kind == (is_negated ? EXPR_ALWAYS : EXPR_EVENTUALLY) ||
-                   (top->kind == EXPR_UNTIL && !is_negated);
-    const Expr *goal = reaches ? top->operands[top->count - 1] : NULL;
-    if (job->is_fair || !reaches || has_open_future(goal) || has_open_future(top->operands[0]))
-        path = expr_and(arena, expr_unary(arena, EXPR_ALWAYS, real), path);
-    else
-        path = expr_binary(arena, EXPR_UNTIL,
-                           top->count == 2 ? expr_and(arena, real, top->operands[0]) : real,
-                           is_negated ? expr_not(arena, goal) : goal);
-    return expr_unary(arena, EXPR_SOME_PATH, path);
+    const Expr *before;
+    const Expr *goal;
+    if (is_reachability(job, path, &before, &goal))
+        return expr_binary(arena, EXPR_UNTIL, expr_and(arena, real, before), goal);
+    return expr_and(arena, expr_unary(arena, EXPR_ALWAYS, real), path);
 }
 
-/* True of every path of the diagram, but not of every path of the system. */
-static const Expr *stops_draining(const Bounder *job)
+/* Adds what is true of every path of the diagram, but not of every path of the system. */
+static const Expr *without_endless_draining(Bounder *job, const Expr *path)
 {
+    const Expr *before;
+    const Expr *goal;
+    if (is_reachability(job, path, &before, &goal))
+        return path;
+    job->has_endless_paths = true;
     if (!job->drains)
-        return expr_bool(true);
+        return path;
     const Expr *pause = expr_not(job->arena, job->fit->draining.drains);
-    return expr_unary(job->arena, EXPR_ALWAYS, expr_unary(job->arena, EXPR_EVENTUALLY, pause));
+    return expr_and(
+        job->arena, path,
+        expr_unary(job->arena, EXPR_ALWAYS, expr_unary(job->arena, EXPR_EVENTUALLY, pause)));
 }
 
 /* In these two, `path` is already a bound. */
-static const Expr *bound_some_path(const Bounder *job, const Expr *path, Side side)
+static const Expr *bound_some_path(Bounder *job, const Expr *path, Side side)
 {
-    if (side == LOWER)
-        return on_a_real_path(job, path);
-    if (!job->fit->is_understood)
+    if (side == UPPER && !job->fit->is_understood)
         return no_knowledge(side);
-    return expr_unary(job->arena, EXPR_SOME_PATH, expr_and(job->arena, path, stops_draining(job)));
+    return expr_unary(job->arena, EXPR_SOME_PATH,
+                      side == LOWER ? on_a_real_path(job, path)
+                                    : without_endless_draining(job, path));
 }
 
-static const Expr *bound_all_paths(const Bounder *job, const Expr *path, Side side)
+static const Expr *bound_all_paths(Bounder *job, const Expr *path, Side side)
 {
     return expr_not(job->arena, bound_some_path(job, expr_not(job->arena, path), opposite(side)));
 }
@@ -147,7 +163,7 @@ static const Expr *find_bound(Bounder *job, const Expr *formula, Side side)
     ExprKind kind = formula->kind;
     if (kind == EXPR_SOME_PATH)
         return bound_some_path(job, bound(job, formula->operands[0], side), side);
-    if (side == LOWER && job->drains && !job->is_fair && stays_possible(formula))
+    if (side == LOWER && job->fit->is_understood && !job->is_fair && stays_possible(formula))
         return stays_possible_by_draining(job, expr_meaning(formula->operands[0])->operands[0]);
     if (kind == EXPR_ALL_PATHS)
         return bound_all_paths(job, bound(job, formula->operands[0], side), side);
@@ -187,23 +203,50 @@ static Answer decide_as(const Bounder *job, Checker *checker, const Claim *claim
     return checker_decide(checker, job->arena, &asked, want);
 }
 
-/* Leaving steps out makes dead ends of its own. */
-static bool speaks_of_dead_ends(const Expr *condition)
+/* Leaving steps out makes dead ends, which must not pass for the diagram's. */
+static const Expr *with_real_dead_ends(Arena *arena, const Protocol *protocol,
+                                       const Expr *condition)
 {
-    for (size_t i = 0; i < condition->count; i++)
-        if (speaks_of_dead_ends(condition->operands[i]))
-            return true;
-    return condition->kind == EXPR_STUCK;
+    if (condition->kind == EXPR_STUCK) {
+        const Expr *moves = expr_any(arena, protocol->enabled, protocol->net->transitions.count);
+        return expr_not(arena, system_quantify(arena, &protocol->system, EXPR_EXISTS, moves));
+    }
+    const Expr **operands = ARENA_ARRAY(arena, const Expr *, condition->count);
+    bool changed = false;
+    for (size_t i = 0; i < condition->count; i++) {
+        operands[i] = with_real_dead_ends(arena, protocol, condition->operands[i]);
+        changed |= operands[i] != condition->operands[i];
+    }
+    return changed ? expr_rebuild(arena, condition, operands) : condition;
 }
 
-/* The last step of the run only has to be possible. */
+static Answer never_while_counts_fit(const Bounder *job, const Claim *claim, Want want)
+{
+    const Fit *fit = job->fit;
+    Truncation *truncation = fit->truncation;
+    if (!truncation->checker) {
+        Room room = fit->protocol->seating->room;
+        room.saturates = false;
+        truncation->protocol = protocol_encode(fit->checker_arena, fit->protocol->net, room);
+        truncation->checker = checker_new(fit->checker_arena, &truncation->protocol->system);
+    }
+    const Expr *condition = with_real_dead_ends(job->arena, fit->protocol, claim->formula);
+    Answer never = decide_as(job, truncation->checker, claim, condition, want);
+    if (never.trace)
+        never.trace = pump_carry_over(job->arena, truncation->protocol, never.trace,
+                                      never.trace->steps.count, fit->protocol);
+    return never;
+}
+
+/* The search that covers every run with no guess has to remember the past, which is slow if the
+ * counters are many, and so have a low ceiling. The run's last step only has to be possible. */
 static Answer never_on_a_real_run(Bounder *job, const Claim *claim, Want want)
 {
     const Fit *fit = job->fit;
     const Expr *surely = bound(job, claim->formula, LOWER);
-    if (fit->real_runs && surely == claim->formula && !speaks_of_dead_ends(surely)) {
-        Answer never = decide_as(job, fit->real_runs, claim, surely, want);
-        if (!never.holds || expr_is_constant(fit->protocol->is_in_doubt, false))
+    if (fit->is_understood && surely == claim->formula) {
+        Answer never = never_while_counts_fit(job, claim, want);
+        if (!never.holds || fit->protocol->seating->room.capacity < CEILING_OF_FEW)
             return never;
     }
     Arena *arena = job->arena;
@@ -261,7 +304,7 @@ static Vouched decide_inexactly(const Fit *fit, Arena *arena, const Claim *claim
         return reached;
     }
     Vouched result = decide_formula(&job, claim, want);
-    if (result.verdict != VERDICT_UNKNOWN || !fit->is_understood)
+    if (result.verdict != VERDICT_UNKNOWN || !job.has_endless_paths)
         return result;
     job = fresh;
     job.drains = true;

@@ -169,13 +169,13 @@ static const Expr *value_in(const Firing *firing, size_t variable)
     return NULL;
 }
 
-/* The value that a variable gets in a session that makes one of the firings. */
+/* The value that a variable gets in a session that takes the first firing that it can. */
 static const Expr *value_after(const Encoder *job, FiringList firings, size_t variable)
 {
     const Expr *unchanged =
         system_variable_expr(job->arena, &job->protocol->system, variable, NULL);
     const Expr *result = NULL;
-    for (size_t i = 0; i < firings.count; i++) {
+    for (size_t i = firings.count; i-- > 0;) {
         const Expr *value = value_in(&firings.items[i], variable);
         value = value ? value : unchanged;
         result = result ? expr_if(job->arena, firings.items[i].guard, value, result) : value;

@@ -12,6 +12,13 @@ typedef struct {
     const PlaceUse *counter;
 } Tally;
 
+/* A saturating counter that loses tokens. */
+typedef struct {
+    const Store *store;
+    int64_t taken;
+    size_t assignment;
+} Drain;
+
 struct FiringWriter {
     Arena *arena;
     Arena *scratch;
@@ -21,7 +28,7 @@ struct FiringWriter {
     ExprList needs;
     ExprList fits;
     AssignmentList assignments;
-    IndexList drained; /* saturating counters that lose tokens */
+    LIST(Drain) drained;
     Encoded result;
 };
 
@@ -130,18 +137,18 @@ static const Expr *with_count(const FiringWriter *job, ExprKind kind, const Stor
     return expr_binary(job->arena, kind, store->expr, expr_int(job->arena, count));
 }
 
-static void write_counter(FiringWriter *job, size_t index, const PlaceUse *use)
+static void write_counter(FiringWriter *job, const Store *store, const PlaceUse *use)
 {
-    const Store *store = &job->seating->stores.items[index];
     Room room = job->seating->room;
     if (use->at_most != ANY_COUNT)
         need(job,
              with_count(job, use->at_most ? EXPR_LESS_EQUAL : EXPR_EQUAL, store, use->at_most));
     if (use->is_cleared) {
         assign(job, store, expr_int(job->arena, use->change));
-    } else if (use->change < 0 && room.saturates && use->at_most == ANY_COUNT) {
-        LIST_PUSH(job->scratch, &job->drained, index);
     } else if (use->change < 0) {
+        if (room.saturates && use->at_most == ANY_COUNT)
+            LIST_PUSH(job->scratch, &job->drained,
+                      (Drain){store, -use->change, job->assignments.count});
         assign(job, store, with_count(job, EXPR_SUBTRACT, store, -use->change));
     } else if (use->change > 0) {
         const Expr *fits = with_count(job, EXPR_LESS_EQUAL, store, room.capacity - use->change);
@@ -171,30 +178,48 @@ static const Expr *clause_holds(FiringWriter *job, Clause clause)
     return expr_any(job->arena, ways.items, ways.count);
 }
 
-/* Adds a firing for each count that the drained counters from `first` on may be left with. */
-static void add_firings(FiringWriter *job, size_t first, const Expr *guard, bool guesses)
+static void add_firing(FiringWriter *job, const Expr *guard, bool guesses)
 {
-    Arena *arena = job->arena;
+    size_t count = job->assignments.count;
+    Assignment *kept = arena_copy(job->arena, job->assignments.items, count, sizeof *kept);
+    LIST_PUSH(job->arena, &job->result.firings, (Firing){guard, {kept, count, 0}, guesses});
+}
+
+/* Adds a firing for each way in which the drained counters from `first` on may lose less than was
+ * taken, because they stood for more than they say. */
+static void add_guesses(FiringWriter *job, size_t first, const Expr *guard)
+{
     if (first == job->drained.count) {
-        size_t count = job->assignments.count;
-        Assignment *kept = arena_copy(arena, job->assignments.items, count, sizeof *kept);
-        LIST_PUSH(arena, &job->result.firings, (Firing){guard, {kept, count, 0}, guesses});
+        add_firing(job, guard, true);
         return;
     }
-    budget_poll(arena_budget(arena));
-    const Store *store = &job->seating->stores.items[job->drained.items[first]];
-    int64_t taken = -job->tallies[job->drained.items[first]].counter->change;
+    budget_poll(arena_budget(job->arena));
+    const Drain *drain = &job->drained.items[first];
+    Assignment *assignment = &job->assignments.items[drain->assignment];
+    const Expr *exact = assignment->value;
     int64_t capacity = job->seating->room.capacity;
-    size_t slot = job->assignments.count;
-    assign(job, store, with_count(job, EXPR_SUBTRACT, store, taken));
-    add_firings(job, first + 1, expr_and(arena, guard, with_count(job, EXPR_LESS, store, capacity)),
-                guesses);
-    guard = expr_and(arena, guard, with_count(job, EXPR_EQUAL, store, capacity));
-    for (int64_t left = capacity - taken; left <= capacity; left++) {
-        job->assignments.items[slot].value = expr_int(arena, left);
-        add_firings(job, first + 1, guard, true);
+    add_guesses(job, first + 1, guard);
+    guard = expr_and(job->arena, guard, with_count(job, EXPR_EQUAL, drain->store, capacity));
+    for (int64_t left = capacity - drain->taken + 1; left <= capacity; left++) {
+        assignment->value = expr_int(job->arena, left);
+        add_guesses(job, first + 1, guard);
     }
-    job->assignments.count = slot;
+    assignment->value = exact;
+}
+
+static void add_firings(FiringWriter *job, const Expr *guard)
+{
+    if (job->drained.count == 0) {
+        add_firing(job, guard, false);
+        return;
+    }
+    const Expr **below = ARENA_ARRAY(job->scratch, const Expr *, job->drained.count);
+    for (size_t i = 0; i < job->drained.count; i++)
+        below[i] =
+            with_count(job, EXPR_LESS, job->drained.items[i].store, job->seating->room.capacity);
+    const Expr *is_exact = expr_all(job->arena, below, job->drained.count);
+    add_firing(job, expr_and(job->arena, guard, is_exact), false);
+    add_guesses(job, 0, expr_and(job->arena, guard, expr_not(job->arena, is_exact)));
 }
 
 Encoded firings_of(FiringWriter *job, const Transition *transition)
@@ -209,7 +234,7 @@ Encoded firings_of(FiringWriter *job, const Transition *transition)
         size_t store = job->touched.items[i];
         Tally *tally = &job->tallies[store];
         if (tally->counter)
-            write_counter(job, store, tally->counter);
+            write_counter(job, &job->seating->stores.items[store], tally->counter);
         else
             write_thread(job, &job->seating->stores.items[store], tally);
         tally->is_touched = false;
@@ -222,6 +247,6 @@ Encoded firings_of(FiringWriter *job, const Transition *transition)
     if (job->fits.count > 0)
         guard = expr_and(job->arena, guard, expr_all(job->arena, job->fits.items, job->fits.count));
     if (!expr_is_constant(guard, false))
-        add_firings(job, 0, guard, false);
+        add_firings(job, guard);
     return job->result;
 }

@@ -155,8 +155,7 @@ const char *words_ceiling(Arena *arena, const Flow *flow, size_t place, int64_t 
         channel == NONE
             ? string_format(arena, "tokens %s", words_where(arena, flow, place))
             : string_format(arena, "unread copies of %s", words_message(arena, flow, channel));
-    return string_format(arena, "the %s can number %" PRId64 ", and are counted no further", what,
-                         ceiling);
+    return string_format(arena, "the %s are also counted only up to %" PRId64, what, ceiling);
 }
 
 static void add_holding(Arena *arena, const Flow *flow, HoldingList *holdings, size_t place,
