@@ -27,6 +27,7 @@ const Assumption *assumption_new(Arena *arena, const Model *model, const Assumpt
                                  FairnessList fairness)
 {
     Assumption *assumption = ARENA_NEW(arena, Assumption);
+    assumption->solutions = unfair->solutions;
     assumption->labels = labels_extending(arena, &unfair->labels);
     for (size_t i = 0; i < fairness.count; i++) {
         const Fairness *entry = &fairness.items[i];

@@ -21,6 +21,7 @@ struct Checker {
     TagIndex tags;
     Assumption unfair;
     Shadows shadows;
+    Solutions solutions;
     LIST(Premise) premises; /* the first assumes nothing */
     size_t assumed;
 
@@ -72,6 +73,9 @@ Checker *checker_new(Arena *arena, const System *system)
     checker->tags = tag_index_new(arena, system);
     checker->unfair.labels = (Labels){arena, checker->model.layout, .tags = &checker->tags};
     checker->unfair.states = checker->model.reachable;
+    checker->solutions =
+        (Solutions){checker->model.layout->arena, .kernel = checker->model.layout->kernel};
+    checker->unfair.solutions = &checker->solutions;
     checker->shadows = (Shadows){checker->model.layout, checker->model.reachable, {0}};
     checker->unfair.shadows = checker->model.synchronous ? NULL : &checker->shadows;
     checker->mark = dd_mark(checker->model.layout->kernel);

@@ -186,6 +186,7 @@ Model model_of_interleaved(Arena *arena, const System *system)
     Summaries summaries = summaries_find(arena, layout);
     MoveList list = encode_moves(arena, layout, &summaries);
     Model model = {.layout = layout, .moves = moves_of_list(arena, kernel, list)};
+    model.has_summaries = summaries.bits.count > 0;
     model.initial =
         dd_keep(layout->roots, dd_and(kernel, encode_initial(layout), summaries.invariant));
     model.reachable = dd_keep(

@@ -1,7 +1,5 @@
 #include "check/labels.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
 
 TagIndex tag_index_new(Arena *arena, const System *system)
@@ -36,12 +34,18 @@ Labels labels_extending(Arena *arena, const Labels *original)
     return labels;
 }
 
+static void add_meaning(Text *key, const Expr *step, Session session)
+{
+    size_t header[] = {step->per_session, session.number, session.number ? 0 : session.mark,
+                       step->ids.count};
+    text_add_bytes(key, (const char *)header, sizeof header);
+    text_add_bytes(key, (const char *)step->ids.items, step->ids.count * sizeof(size_t));
+}
+
 static Dd label_for(Labels *labels, const Expr *step, Session session)
 {
-    size_t header[] = {step->per_session, session.number, session.number ? 0 : session.mark};
     Text key = {.arena = labels->arena};
-    text_add_bytes(&key, (const char *)header, sizeof header);
-    text_add_bytes(&key, (const char *)step->ids.items, step->ids.count * sizeof(size_t));
+    add_meaning(&key, step, session);
     size_t index = map_get_bytes(&labels->by_meaning, key.bytes, key.length);
     if (index == NONE) {
         index = labels->list.count;
@@ -103,6 +107,15 @@ Dd labels_in(Labels *labels, Dd condition)
     Dd cube = dd_cube(labels->layout->kernel, bits, read.count);
     arena_free(scratch);
     return cube;
+}
+
+void labels_describe(Labels *labels, Dd condition, Text *meaning)
+{
+    IndexList read = read_labels(labels, meaning->arena, condition).labels;
+    for (size_t i = 0; i < read.count; i++) {
+        const Label *label = &labels->list.items[read.items[i]];
+        add_meaning(meaning, label->step, label->session);
+    }
 }
 
 static Dd substitute(DdKernel *kernel, Dd condition, DdBit bit, Dd value)

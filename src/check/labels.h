@@ -5,6 +5,7 @@
 #define TROTH_CHECK_LABELS_H
 
 #include "base/map.h"
+#include "base/text.h"
 #include "check/encode.h"
 #include "check/moves.h"
 
@@ -40,6 +41,9 @@ Dd labels_encode(Labels *labels, const Encoder *encoder, const Expr *step);
 
 /* The cube of the labels that a condition reads. */
 Dd labels_in(Labels *labels, Dd condition);
+
+/* Appends bytes that say what the labels in a condition mean. */
+void labels_describe(Labels *labels, Dd condition, Text *meaning);
 
 /* What is left of a condition when this step is the next. */
 Dd labels_apply(Labels *labels, Dd condition, size_t event, size_t session);

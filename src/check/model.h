@@ -15,6 +15,7 @@ typedef struct {
     Dd reachable;
     Dd stuck;                 /* right within the reachable states */
     Synchronous *synchronous; /* NULL for an interleaved system */
+    bool has_summaries;       /* so moves also lead to valuations that are no states */
 } Model;
 
 Model model_of_interleaved(Arena *arena, const System *system);

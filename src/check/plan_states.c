@@ -1,6 +1,8 @@
 /* Solves plans. */
 #include "check/plan.h"
 
+enum { FEW_MOVES = 32 };
+
 Terrain plan_terrain(Query *query, Arena *arena, const Plan *plan)
 {
     DdKernel *kernel = query->kernel;
@@ -20,13 +22,12 @@ Terrain plan_terrain(Query *query, Arena *arena, const Plan *plan)
     return terrain;
 }
 
-static Dd solve_until(Query *query, Arena *scratch, const Plan *plan)
+static Dd solve_until(Query *query, Arena *scratch, Plan *plan)
 {
-    Dd goal = plan_states(query, plan->next);
+    Dd goal = dd_and(query->kernel, plan_states(query, plan->next), query->states);
     if (goal == DD_FALSE)
         return goal;
     Terrain terrain = plan_terrain(query, scratch, plan);
-    goal = dd_and(query->kernel, goal, query->states);
     return moves_closure(terrain.moves, DD_BACKWARD, goal,
                          dd_or(query->kernel, terrain.within, goal));
 }
@@ -44,29 +45,54 @@ static Dd solve_cycles(Query *query, Arena *scratch, Plan *plan)
                          plan->tableau.rule.event.writes);
 }
 
+static Dd solve_fixpoint(Query *query, Arena *scratch, Plan *plan)
+{
+    return (plan->kind == PLAN_UNTIL ? solve_until : solve_cycles)(query, scratch, plan);
+}
+
+static Dd solve_once(Query *query, Arena *scratch, Plan *plan)
+{
+    if (plan->kind == PLAN_TABLEAU || !query_is_plain(query))
+        return solve_fixpoint(query, scratch, plan);
+    Solution solution = {plan->hold, plan->next ? plan_states(query, plan->next) : DD_FALSE, 0, 0};
+    size_t header[] = {plan->kind, solution.hold, solution.goal, (size_t)query->assumption};
+    Text problem = {.arena = scratch};
+    text_add_bytes(&problem, (const char *)header, sizeof header);
+    labels_describe(&query->labels, plan->hold, &problem);
+    const Solution *known = solutions_find(query->assumption->solutions, &problem);
+    if (known) {
+        plan->core = dd_keep(query->roots, known->core);
+        return known->states;
+    }
+    solution.states = solve_fixpoint(query, scratch, plan);
+    solution.core = plan->core;
+    solutions_add(query->assumption->solutions, &problem, solution);
+    return solution.states;
+}
+
+static Dd solve_step(Query *query, Arena *scratch, Plan *plan)
+{
+    Dd goal = plan_states(query, plan->next);
+    PieceList pieces = moves_meeting(scratch, &query->labels, query->moves, plan->hold);
+    /* A few local moves are best kept apart from the set of all states, which is far larger. */
+    bool is_local = query->is_closed;
+    for (size_t i = 0; i < pieces.count; i++)
+        is_local &= !pieces.items[i].moves->joint && pieces.items[i].moves->list.count <= FEW_MOVES;
+    Dd within = is_local ? DD_TRUE : query->states;
+    return pieces_into(query->kernel, pieces, dd_and(query->kernel, goal, within), within);
+}
+
 static Dd solve(Query *query, Arena *scratch, Plan *plan)
 {
-    DdKernel *kernel = query->kernel;
-    switch (plan->kind) {
-    case PLAN_HERE:
+    if (plan->kind == PLAN_HERE)
         return DD_TRUE;
-    case PLAN_CHOICE: {
-        Dd any = DD_FALSE;
-        for (size_t i = 0; i < plan->options.count; i++)
-            any = dd_or(kernel, any, plan_states(query, plan->options.items[i]));
-        return any;
-    }
-    case PLAN_STEP: {
-        Dd goal = plan_states(query, plan->next);
-        query_settle(query);
-        PieceList pieces = moves_meeting(scratch, &query->labels, query->moves, plan->hold);
-        return pieces_into(kernel, pieces, dd_and(kernel, goal, query->states), query->states);
-    }
-    case PLAN_UNTIL:
-        return solve_until(query, scratch, plan);
-    default:
-        return solve_cycles(query, scratch, plan);
-    }
+    query_settle(query);
+    if (plan->kind != PLAN_CHOICE)
+        return (plan->kind == PLAN_STEP ? solve_step : solve_once)(query, scratch, plan);
+    Dd any = DD_FALSE;
+    for (size_t i = 0; i < plan->options.count; i++)
+        any = dd_or(query->kernel, any, plan_states(query, plan->options.items[i]));
+    return any;
 }
 
 Dd plan_states(Query *query, Plan *plan)

@@ -17,7 +17,8 @@ Query *query_new(Arena *arena, const Model *model, const Assumption *assumption,
                      .moves = model->moves,
                      .initial = model->initial,
                      .states = assumption->states,
-                     .bits = layout->state_bits};
+                     .bits = layout->state_bits,
+                     .is_closed = assumption->states == model->reachable && !model->has_summaries};
     layout_return_spares(layout);
     if (self.number == 0) {
         query->states = dd_and(kernel, query->states, layout_one_mark(layout, self.mark));
@@ -60,10 +61,15 @@ void query_settle(Query *query)
     dd_release(kernel, mark, NULL, 0);
 }
 
+bool query_is_plain(const Query *query)
+{
+    return query->moves == query->model->moves && query->self.number != 0;
+}
+
 bool query_meets(const Query *query, Dd set)
 {
     Shadows *shadows = query->assumption->shadows;
-    if (shadows && query->moves == query->model->moves && query->self.number != 0)
+    if (shadows && query_is_plain(query))
         return shadows_meet(shadows, set);
     return dd_intersects(query->kernel, set, query->states);
 }
@@ -150,6 +156,7 @@ Dd query_localise(Query *query, Dd set)
     DdBit bit = layout_borrow(query->layout, 0);
     Dd mirror = dd_current(kernel, bit);
     add_rule(query, bit, DD_TRUE);
+    query->is_closed = false;
     LIST_PUSH(query->arena, &query->pending_invariants,
               dd_keep(query->roots, dd_iff(kernel, mirror, dd_keep(query->roots, set))));
     map_put_bytes(query->arena, &query->shared, &set, sizeof set, mirror);

@@ -6,6 +6,7 @@
 #include "check/fair.h"
 #include "check/model.h"
 #include "check/shadows.h"
+#include "check/solutions.h"
 
 /* A bit that guesses whether a path formula holds here. A tableau makes the guesses true. */
 typedef struct {
@@ -17,9 +18,10 @@ typedef struct {
 /* What a list of fairness conditions comes to, worked out once for all queries. */
 typedef struct {
     ConditionList conditions;
-    Labels labels;    /* those that the conditions read */
-    Dd states;        /* the reachable states from which a fair run starts */
-    Shadows *shadows; /* of `states`; may be NULL */
+    Labels labels;        /* those that the conditions read */
+    Dd states;            /* the reachable states from which a fair run starts */
+    Shadows *shadows;     /* of `states`; may be NULL */
+    Solutions *solutions; /* shared by all assumptions */
 } Assumption;
 
 typedef struct Plan Plan;
@@ -47,6 +49,7 @@ typedef struct {
     RuleList pending;
     DdList pending_initial;
     DdList pending_invariants;
+    bool is_closed; /* no move leads out of `states` */
 
     Dd endless; /* DD_FALSE until needed */
     Map values; /* by modal subformula */
@@ -62,6 +65,9 @@ Query *query_new(Arena *arena, const Model *model, const Assumption *assumption,
 
 /* Brings the extended system up to date with the bits added so far. */
 void query_settle(Query *query);
+
+/* Whether the extended system, which must be settled, is the model's own. */
+bool query_is_plain(const Query *query);
 
 /* Whether any state of the extended system, which must be settled, is in `set`. */
 bool query_meets(const Query *query, Dd set);

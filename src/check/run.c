@@ -151,7 +151,7 @@ static void trace_rings_back(const Search *search)
 /* Returns false if the search was given up as too costly. */
 static bool search_breadth_first(Search *search)
 {
-    enum { LEAST_ALLOWANCE = 150000, SHARE_OF_WORK_SO_FAR = 8 };
+    enum { LEAST_ALLOWANCE = 150000, SHARE_OF_WORK_SO_FAR = 64 };
     DdKernel *kernel = search->moves->kernel;
     Budget *budget = arena_budget(search->run->arena);
     uint64_t made = dd_statistics(kernel).nodes_made;
