@@ -159,8 +159,8 @@ static int64_t *carry_start(Arena *arena, const Protocol *from, const int64_t *s
     return state;
 }
 
-const Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *trace, size_t length,
-                             const Protocol *to)
+Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *trace, size_t length,
+                       const Protocol *to)
 {
     const System *system = &to->system;
     Trace *carried = ARENA_NEW(arena, Trace);
@@ -181,7 +181,5 @@ const Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *tr
         interpreter_apply(&step, state);
         LIST_PUSH(arena, &carried->steps, step);
     }
-    if (length == trace->steps.count)
-        carried->remarks = trace->remarks;
     return carried;
 }

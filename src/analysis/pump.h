@@ -15,8 +15,9 @@ typedef struct {
 /* Looks for the earliest pump in a finite run of a protocol whose counters do not saturate. */
 bool pump_find(Arena *arena, const Protocol *protocol, const Trace *trace, Pump *pump);
 
-/* The first `length` steps of a run, in another encoding of the same net that has room for them. */
-const Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *trace, size_t length,
-                             const Protocol *to);
+/* The first `length` steps of a run, in another encoding of the same net that has room for them.
+ * It has no remarks. */
+Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *trace, size_t length,
+                       const Protocol *to);
 
 #endif

@@ -232,9 +232,12 @@ static Answer never_while_counts_fit(const Bounder *job, const Claim *claim, Wan
     }
     const Expr *condition = with_real_dead_ends(job->arena, fit->protocol, claim->formula);
     Answer never = decide_as(job, truncation->checker, claim, condition, want);
-    if (never.trace)
-        never.trace = pump_carry_over(job->arena, truncation->protocol, never.trace,
-                                      never.trace->steps.count, fit->protocol);
+    if (never.trace) {
+        Trace *carried = pump_carry_over(job->arena, truncation->protocol, never.trace,
+                                         never.trace->steps.count, fit->protocol);
+        carried->remarks = never.trace->remarks;
+        never.trace = carried;
+    }
     return never;
 }
 

@@ -24,9 +24,9 @@ ChainFinder *chain_finder_new(Arena *scratch, Diagnostics *diagnostics, const Fl
                               const CascadeLink *cascades);
 
 /* Leaves out the chains that go on from a later decision of the same cascade. */
-ChainList chains_from(ChainFinder *finder, size_t decision);
+ChainList chains_from(ChainFinder *job, size_t decision);
 
 /* Replaces `stations` with those that a chain passes between its decision and its end. */
-void chain_stations(const ChainFinder *finder, const Chain *chain, IndexList *stations);
+void chain_stations(const ChainFinder *job, const Chain *chain, IndexList *stations);
 
 #endif

@@ -229,7 +229,7 @@ static FiringList prepare_joint_firings(Encoder *job, size_t first, size_t count
     return firings;
 }
 
-/* A `together` action is one event, in which each session makes the firing that its tokens allow.
+/* A `together` action is one event, in which each session takes the firing that its tokens allow.
  * It cannot guess for each session apart, so a step that would have to is in doubt. */
 static void add_joint_event(Encoder *job, size_t first, size_t count)
 {

@@ -22,6 +22,6 @@ typedef struct {
 typedef struct FiringWriter FiringWriter;
 
 FiringWriter *firing_writer_new(Arena *arena, Arena *scratch, const Seating *seating);
-Encoded firings_of(FiringWriter *writer, const Transition *transition);
+Encoded firings_of(FiringWriter *job, const Transition *transition);
 
 #endif

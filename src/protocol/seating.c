@@ -55,7 +55,8 @@ static void seat_places(Arena *arena, Arena *scratch, const Net *net, Seating *s
     for (size_t i = 0; i < ranked.count; i++) {
         size_t place = ranked.items[i].place;
         StationKind kind = flow_station(flow, place)->kind;
-        if (i > 0 && memcmp(ranked.items[i].keys, ranked.items[i - 1].keys, 3 * sizeof(uint64_t)))
+        if (i > 0 &&
+            memcmp(ranked.items[i].keys, ranked.items[i - 1].keys, 3 * sizeof(uint64_t)) != 0)
             thread = NONE;
         bool is_counter = seating->room.counted && seating->room.counted[place] &&
                           net->cascades[place].first == NONE;

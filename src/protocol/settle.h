@@ -21,12 +21,12 @@ typedef struct {
 typedef struct Settler Settler;
 
 /* The settler lives in `scratch`, and what it adds to the net in the flow's arena. */
-Settler *settler_new(Arena *scratch, Diagnostics *diagnostics, Net *net);
+Settler *job_new(Arena *scratch, Diagnostics *diagnostics, Net *net);
 
 /* Sets the net's start. */
-void settle_start(Settler *settler);
+void settle_start(Settler *job);
 
 /* Adds a transition for each way in which the step can go. Refuses a diagram that has too many. */
-void settle(Settler *settler, const Opening *opening);
+void settle(Settler *job, const Opening *opening);
 
 #endif
