@@ -7,7 +7,10 @@
 enum { FIRST_CHUNK_BYTES = 2048, LARGEST_CHUNK_BYTES = 1 << 20 };
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns show. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 enum { LARGEST_PACKED_BYTES = 0 };
 #else
 enum { LARGEST_PACKED_BYTES = 1024 };

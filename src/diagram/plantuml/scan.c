@@ -146,8 +146,9 @@ bool scan_take(const char **at, const char *phrases)
             return true;
         }
         phrases = strchr(phrases, '|');
-        if (!phrases++)
+        if (!phrases)
             return false;
+        phrases++;
     }
 }
 
