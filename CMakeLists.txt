@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(troth VERSION 0.1.0 LANGUAGES C)
+project(troth VERSION 0.1.0 LANGUAGES C DESCRIPTION "Model checker for protocols between agents")
 
 option(TROTH_TESTS "Build the tests" OFF)
 option(TROTH_WERROR "Treat warnings in the source as errors" OFF)
@@ -18,34 +18,47 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE)
 
 if(TROTH_SANITIZE)
-  add_compile_options(-fsanitize=${TROTH_SANITIZE} -fno-sanitize-recover=all -g -O1)
+  # One short test runs under ThreadSanitizer, so there it is compiling that takes the time.
+  add_compile_options(-fsanitize=${TROTH_SANITIZE} -fno-sanitize-recover=all
+                      "$<IF:$<STREQUAL:${TROTH_SANITIZE},thread>,-g1;-O0,-g;-O1>")
   add_link_options(-fsanitize=${TROTH_SANITIZE})
 endif()
 
 set(TROTH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
     -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${TROTH_WERROR}>:-Werror>)
 
-find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET gmp jansson)
+pkg_check_modules(DEPENDENCIES REQUIRED gmp jansson)
 # libxml2 is loaded when a file needs it, so only its headers are used here.
 pkg_check_modules(LIBXML REQUIRED libxml-2.0)
 
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/cli/[^/]*$")
+# The sources are compiled once, into this archive. Only tests see the symbols inside it.
 add_library(troth_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(troth_core PUBLIC include PRIVATE src)
 target_include_directories(troth_core SYSTEM PRIVATE ${LIBXML_INCLUDE_DIRS})
 target_compile_definitions(troth_core PRIVATE TROTH_VERSION="${PROJECT_VERSION}")
 target_compile_options(troth_core PRIVATE ${TROTH_WARNINGS})
-target_link_libraries(troth_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads ${CMAKE_DL_LIBS} m)
+set(TROTH_LINK_FLAGS ${DEPENDENCIES_LDFLAGS} -pthread -ldl -lm)
+target_include_directories(troth_core SYSTEM PUBLIC ${DEPENDENCIES_INCLUDE_DIRS})
+target_link_libraries(troth_core PUBLIC ${TROTH_LINK_FLAGS})
 
-# The command line is not given src/ to include from: it is a client of the public header.
+include(GNUInstallDirs)
+include(cmake/libraries.cmake)
+
+# The command line is a client of the installed interface. Static linking starts it sooner.
 file(GLOB CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
-if(CLI_SOURCES)
 add_executable(troth ${CLI_SOURCES})
 target_compile_options(troth PRIVATE ${TROTH_WARNINGS})
-target_link_libraries(troth PRIVATE troth_core)
+target_link_libraries(troth PRIVATE troth_static)
+
+include(cmake/install.cmake)
+
+if(TROTH_SANITIZE MATCHES fuzzer)
+  add_executable(fuzzer tests/fuzz/targets.c)
+  target_include_directories(fuzzer PRIVATE src tests)
+  target_link_libraries(fuzzer PRIVATE troth_core -fsanitize=fuzzer)
 endif()
 
 if(TROTH_TESTS)

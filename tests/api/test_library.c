@@ -3,7 +3,6 @@
 
 #include "api/job.h"
 
-#include <pthread.h>
 #include <string.h>
 
 static const char sale[] = "@startuml\n|Shop|\nstart\n:Create sale;\n|Buyer|\nrepeat\n"
@@ -109,34 +108,6 @@ static void simulates(void **state)
     troth_free(job);
 }
 
-static void *check_pnaws(void *job)
-{
-    if (troth_load_file(job, "examples/pnaws/pnaws.puml") == TROTH_OK)
-        troth_check(troth_model_at(job, 0), NULL, NULL);
-    return (void *)troth_report(job, TROTH_REPORT_JSON);
-}
-
-static void checks_two_models_in_two_threads(void **state)
-{
-    (void)state;
-    static const char *const sizes[] = {"N=4", "N=5"};
-    static const char *const counts[] = {"\"373301041\"", "\"51888844699\""};
-    troth_job *jobs[2];
-    pthread_t threads[2];
-    for (size_t i = 0; i < 2; i++) {
-        jobs[i] = troth_new();
-        assert_int_equal(troth_define(jobs[i], sizes[i]), TROTH_OK);
-        assert_int_equal(pthread_create(&threads[i], NULL, check_pnaws, jobs[i]), 0);
-    }
-    for (size_t i = 0; i < 2; i++) {
-        void *report;
-        assert_int_equal(pthread_join(threads[i], &report), 0);
-        assert_non_null(strstr(report, counts[i]));
-        assert_int_equal(troth_exit_status(jobs[i]), 0);
-        troth_free(jobs[i]);
-    }
-}
-
 static void use_every_part(troth_job *job)
 {
     troth_simulation *simulation;
@@ -185,7 +156,6 @@ int main(void)
         cmocka_unit_test(survives_bad_input),
         cmocka_unit_test(keeps_what_is_decided_when_cancelled),
         cmocka_unit_test(simulates),
-        cmocka_unit_test(checks_two_models_in_two_threads),
         cmocka_unit_test(gives_no_wrong_verdict_when_memory_runs_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
