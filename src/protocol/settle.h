@@ -21,7 +21,7 @@ typedef struct {
 typedef struct Settler Settler;
 
 /* The settler lives in `scratch`, and what it adds to the net in the flow's arena. */
-Settler *job_new(Arena *scratch, Diagnostics *diagnostics, Net *net);
+Settler *settler_new(Arena *scratch, Diagnostics *diagnostics, Net *net);
 
 /* Sets the net's start. */
 void settle_start(Settler *job);
