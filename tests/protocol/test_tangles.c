@@ -6,7 +6,7 @@
 #include "protocol/seating.h"
 #include "system/interpreter.h"
 
-enum { MOST_STATES = 150, TANGLES = 400 };
+enum { MOST_STATES = 150, TANGLES = 400, FORMULAE = 6 };
 
 typedef struct {
     Arena *arena;
@@ -103,17 +103,45 @@ static void weave(const Weaver *weaver, size_t region, size_t size)
     }
 }
 
-static const Net *random_net(Arena *arena, uint64_t *seed)
+static const char *random_action(const Weaver *weaver)
 {
-    Weaver weaver = {arena, ARENA_NEW(arena, Graph), seed};
+    const Node *node = &weaver->graph->nodes.items[pick(weaver, weaver->graph->nodes.count)];
+    return node->kind == NODE_ACTION ? label_first_line(node->label)
+           : pick(weaver, 2)         ? "final"
+                                     : "deadlock";
+}
+
+static const char *random_formula(const Weaver *weaver, size_t depth)
+{
+    static const char *const prefixes[] = {"AG", "EF",  "AF", "EG", "AG EF", "AX",
+                                           "EX", "not", "G",  "F",  "F-"};
+    static const char *const infixes[] = {"and", "or", "->", "U", "<->", "so"};
+    if (depth == 0)
+        return random_action(weaver);
+    const char *last = random_formula(weaver, depth - 1);
+    if (pick(weaver, 3))
+        return string_format(weaver->arena, "%s (%s)", prefixes[pick(weaver, COUNT_OF(prefixes))],
+                             last);
+    const char *first = random_formula(weaver, pick(weaver, depth));
+    return string_format(weaver->arena, "(%s) %s (%s)", first,
+                         infixes[pick(weaver, COUNT_OF(infixes))], last);
+}
+
+static const Net *random_net(Arena *arena, uint64_t seed)
+{
+    Weaver weaver = {arena, ARENA_NEW(arena, Graph), &seed};
     weaver.graph->name = "tangle";
     weaver.graph->is_bpmn = pick(&weaver, 2);
     LIST_PUSH(arena, &weaver.graph->channels, (Channel){.name = "letter"});
     LIST_PUSH(arena, &weaver.graph->channels, (Channel){.name = "shout", .is_fleeting = true});
     weave(&weaver, NONE, 2 + pick(&weaver, 7));
     Diagnostics diagnostics = {.arena = arena};
-    return net_build(arena, &diagnostics,
-                     spec_read(arena, &diagnostics, weaver.graph, &(SpecInputs){0}));
+    SpecInputs inputs = {0};
+    for (size_t i = 0; i < FORMULAE; i++)
+        LIST_PUSH(arena, &inputs.formulae, random_formula(&weaver, 1 + pick(&weaver, 3)));
+    if (pick(&weaver, 4) == 0)
+        label_append(arena, &weaver.graph->declarations, "fair progress", (Position){0});
+    return net_build(arena, &diagnostics, spec_read(arena, &diagnostics, weaver.graph, &inputs));
 }
 
 static int64_t count_in(const Protocol *protocol, const int64_t *state, size_t place)
@@ -224,6 +252,35 @@ static Verdict violated(Verdict verdict)
                                       : VERDICT_HOLDS;
 }
 
+/* Abstracts a bounded tangle as if it were not, and counts the verdicts that are then still given.
+ * None may differ from the exact one. */
+static size_t compare_abstraction(Fixture *fixture, const Fit *exact)
+{
+    Arena *arena = fixture->arena;
+    const Net *net = exact->protocol->net;
+    Room room = protocol_ample_room(arena, net);
+    room.capacity = net->largest_count + 1;
+    room.saturates = true;
+    Fit abstract = {.protocol = protocol_encode(arena, net, room),
+                    .checker_arena = arena,
+                    .inexact = "abstracted",
+                    .is_understood = true,
+                    .truncation = ARENA_NEW(arena, Truncation)};
+    abstract.checker = checker_new(arena, &abstract.protocol->system);
+    abstract.draining = draining_steps(arena, abstract.protocol);
+    size_t decided = 0;
+    for (size_t i = 0; i < exact->protocol->requirements.count; i++) {
+        const Requirement *requirement = &abstract.protocol->requirements.items[i];
+        Verdict verdict = decide_requirement(fixture, &abstract, requirement);
+        if (verdict == VERDICT_UNKNOWN)
+            continue;
+        assert_int_equal(
+            verdict, decide_requirement(fixture, exact, &exact->protocol->requirements.items[i]));
+        decided += requirement->kind == REQUIREMENT_PROPERTY;
+    }
+    return decided;
+}
+
 /* For when one tangle is asked for. */
 static void print_tangle(const Graph *graph)
 {
@@ -242,11 +299,15 @@ static void print_tangle(const Graph *graph)
     }
 }
 
-/* Returns whether the tangle is unbounded. */
-static bool compare_tangle(Fixture *fixture, uint64_t seed)
+typedef struct {
+    size_t unbounded;
+    size_t abstract_verdicts;
+} Coverage;
+
+static void compare_tangle(Fixture *fixture, uint64_t seed, Coverage *coverage)
 {
     Arena *arena = fixture->arena;
-    const Net *net = random_net(arena, &seed);
+    const Net *net = random_net(arena, seed);
     if (environment_number("TROTH_TANGLES", 0) == 1)
         print_tangle(net->flow->graph);
     Exploration found =
@@ -266,7 +327,9 @@ static bool compare_tangle(Fixture *fixture, uint64_t seed)
         expect_sighting(capacity_decide(fit, arena, &alive->claims.items[i], WANT_VERDICT).verdict,
                         found.performs[alive->claims.items[i].node], found.is_whole);
     decide_requirement(fixture, fit, check_named(fit, "bounded"));
-    return fit->is_infinite;
+    coverage->unbounded += fit->is_infinite;
+    if (found.is_whole && found.crowds)
+        coverage->abstract_verdicts += compare_abstraction(fixture, fit);
 }
 
 static void fitted_encodings_agree_with_counting(void **state)
@@ -275,16 +338,16 @@ static void fitted_encodings_agree_with_counting(void **state)
     Arena *root = fixture->arena;
     size_t first = environment_number("TROTH_FIRST_TANGLE", 1);
     size_t count = environment_number("TROTH_TANGLES", TANGLES);
-    size_t unbounded = 0;
+    Coverage coverage = {0};
     for (size_t seed = first; seed < first + count; seed++) {
         fixture->arena = arena_new(root);
         if (environment_number("TROTH_TANGLES", 0))
             print_message("tangle %zu\n", seed);
-        unbounded += compare_tangle(fixture, seed);
+        compare_tangle(fixture, seed, &coverage);
         arena_free(fixture->arena);
     }
     fixture->arena = root;
-    assert_true(count < TANGLES || (unbounded > 0 && unbounded < count / 2));
+    assert_true(count < TANGLES || (coverage.unbounded > 0 && coverage.abstract_verdicts > 0));
 }
 
 int main(void)
