@@ -156,7 +156,7 @@ Dd dd_next(DdKernel *kernel, DdBit bit)
 static Dd run_and(DdKernel *kernel, const void *operands)
 {
     const Key *key = operands;
-    return blocks_and(kernel, key->f, key->g);
+    return blocks_and_alike(kernel, key->f, key->g);
 }
 
 Dd dd_and(DdKernel *kernel, Dd f, Dd g)

@@ -42,6 +42,25 @@ Dd blocks_and(DdKernel *kernel, Dd f, Dd g)
     return combine(kernel, blocks_and, TAG_AND, f, g);
 }
 
+Dd blocks_and_alike(DdKernel *kernel, Dd f, Dd g)
+{
+    Level top = top_of_both(kernel, f, g);
+    if (!is_block(kernel, top))
+        return plain_and(kernel, f, g);
+    Key key = {apart_from_block(kernel, f, top), 0, 0};
+    key.g = apart_from_block(kernel, g, top);
+    Dd result = cache_find(kernel, key, TAG_AND_ALIKE);
+    if (result == NO_DD) {
+        result = blocks_and(kernel, f, g);
+        cache_store(kernel, key, TAG_AND_ALIKE, apart_from_block(kernel, result, top));
+        return result;
+    }
+    Node node = node_of(kernel, result);
+    if (node.level != CELL_LEVEL)
+        return result;
+    return table_intern(kernel, top, node.low, node.high) | (result & 1);
+}
+
 Dd blocks_xor(DdKernel *kernel, Dd f, Dd g)
 {
     if (obvious_conjunction(f, g) != NO_DD || !is_block(kernel, top_of_both(kernel, f, g)))

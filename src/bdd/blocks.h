@@ -67,6 +67,13 @@ Dd pieces_join(DdKernel *kernel, size_t base, Level level);
 /* The conjunction of a label, which is not false, and a diagram below the block. */
 Dd block_of_one(DdKernel *kernel, Level level, Dd label, Dd child);
 
+/* A handle for what `f` is at a block, which is the same whichever block that is. */
+ALWAYS_INLINE Dd apart_from_block(DdKernel *kernel, Dd f, Level top)
+{
+    Node node = node_of(kernel, f);
+    return node.level == top ? make_cell(kernel, node.low, node.high) | (f & 1) : f;
+}
+
 /* Of a cube at a level that is not below its top: the block's variables, and as `children[0]` the
  * cube of those below. */
 Piece cube_at_block(const DdKernel *kernel, Dd cube, Level level);
@@ -127,6 +134,8 @@ ALWAYS_INLINE Dd blocks_or(DdKernel *kernel, Dd f, Dd g)
     return g == DD_FALSE ? f : dd_not(blocks_and(kernel, dd_not(f), dd_not(g)));
 }
 
+/* The same, for callers that go from block to block with like operands. */
+Dd blocks_and_alike(DdKernel *kernel, Dd f, Dd g);
 Dd blocks_xor(DdKernel *kernel, Dd f, Dd g);
 Dd blocks_ite(DdKernel *kernel, Dd condition, Dd then, Dd otherwise);
 bool blocks_intersect(DdKernel *kernel, Dd f, Dd g);

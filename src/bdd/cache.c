@@ -85,6 +85,9 @@ void cache_check(DdKernel *kernel)
     kernel->cache.stores_at_this_size += STORES_BETWEEN_CHECKS;
     kernel->cache.stores_in_operation += STORES_BETWEEN_CHECKS;
     budget_poll(kernel->budget);
+    if (kernel->work_limit && kernel->stores_allowed < STORES_BETWEEN_CHECKS)
+        budget_stop(kernel->budget, STOP_LIMIT);
+    kernel->stores_allowed -= STORES_BETWEEN_CHECKS;
     if (cache_should_grow(kernel))
         try_double_cache(kernel);
 }

@@ -133,8 +133,9 @@ typedef struct {
 } DdStatistics;
 DdStatistics dd_statistics(const DdKernel *kernel);
 
-/* Stops the budget with STOP_LIMIT when `nodes_made` passes `limit`; 0 lifts it. Returns the limit
- * that it replaces. */
+/* Stops the budget with STOP_LIMIT when `nodes_made` passes `limit`, or when recursion that makes
+ * few nodes has taken several times as many steps; 0 lifts it. Returns the limit that it replaces.
+ */
 uint64_t dd_limit_work(DdKernel *kernel, uint64_t limit);
 
 void dd_collect(DdKernel *kernel);

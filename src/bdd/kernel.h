@@ -39,6 +39,7 @@ typedef struct {
 /* What a remembered result is the result of. */
 typedef enum {
     TAG_AND,
+    TAG_AND_ALIKE,
     TAG_XOR,
     TAG_ITE,
     TAG_INTERSECTS,
@@ -47,6 +48,7 @@ typedef enum {
     TAG_SUPPORT,
     TAG_COMPILE,
     TAG_UNITE,
+    TAG_LOCALS,
     TAG_RENAME,                      /* plus the copy */
     TAG_IMAGE = TAG_RENAME + 2,      /* plus the direction */
     TAG_LABEL_SWEEP = TAG_IMAGE + 2, /* plus the kind and the direction */
@@ -165,6 +167,7 @@ struct DdKernel {
     uint64_t order; /* changes whenever a node's level does */
 
     uint64_t work_limit;
+    uint64_t stores_allowed; /* under the limit on work */
     size_t sift_above;
     uint64_t swollen_at; /* the value of nodes_made at which to abandon the operation and sift */
     bool swollen;

@@ -1,7 +1,7 @@
 /* From events to moves, and unions of moves. */
 #include "bdd/moves.h"
 
-enum { FREE_UNION_STEPS = 256 };
+enum { FREE_UNION_STEPS = 256, UNION_STEPS_PER_BLOCK = 8 };
 
 static Move make_flip(DdKernel *kernel, Level level, Move stay, Move flip)
 {
@@ -130,9 +130,40 @@ static bool comes_first(const DdKernel *kernel, Clauses a, Clauses b)
     return top_of_move(kernel, first.local) <= top_of_move(kernel, second.local);
 }
 
-static Clauses unite_clauses(DdKernel *kernel, Clauses a, Clauses b)
+static Clauses unite_clauses(DdKernel *kernel, Clauses a, Clauses b, size_t *steps);
+
+static Clauses clauses_at(DdKernel *kernel, Move move, Level top)
 {
-    if (a == NO_CLAUSES || b == NO_CLAUSES)
+    Node node = node_of(kernel, move);
+    return node.level == top ? node.low
+                             : prepend_clause(kernel, (Clause){DD_TRUE, move}, NO_CLAUSES);
+}
+
+/* Takes out of the clauses on the stack one that does the same at this block and goes
+ * on to another, and returns the union of their lower moves; or false if there is none. This keeps
+ * short the list for events that each pass every block and act in one. */
+static Move absorb_twin(DdKernel *kernel, size_t base, Clause clause, size_t *steps)
+{
+    if (*steps == 0 || !is_block(kernel, level_of(kernel, clause.lower)))
+        return DD_FALSE;
+    for (size_t i = base; i < kernel->piece_count; i++) {
+        Move other = kernel->pieces[i].children[0];
+        if (kernel->pieces[i].label != clause.local || !is_block(kernel, level_of(kernel, other)))
+            continue;
+        kernel->pieces[i].label = DD_FALSE;
+        --*steps;
+        Level top = top_of_both(kernel, clause.lower, other);
+        Clauses first = clauses_at(kernel, clause.lower, top);
+        return move_at(kernel, top,
+                       unite_clauses(kernel, first, clauses_at(kernel, other, top), steps));
+    }
+    return DD_FALSE;
+}
+
+/* Once the steps run out, lower moves are no longer united. */
+static Clauses unite_clauses(DdKernel *kernel, Clauses a, Clauses b, size_t *steps)
+{
+    if (a == NO_CLAUSES || b == NO_CLAUSES || a == b)
         return a == NO_CLAUSES ? b : a;
     Key key = {a, b, 0};
     Clauses result = cache_find(kernel, key, TAG_UNITE);
@@ -144,18 +175,19 @@ static Clauses unite_clauses(DdKernel *kernel, Clauses a, Clauses b)
         push_clause(kernel, base, first_clause(kernel, *next));
         *next = next_clause(kernel, *next);
     }
+    Clauses twins = NO_CLAUSES;
     for (result = NO_CLAUSES; kernel->piece_count > base;) {
         Piece piece = kernel->pieces[--kernel->piece_count];
-        result = prepend_clause(kernel, (Clause){piece.label, piece.children[0]}, result);
+        Clause clause = {piece.label, piece.children[0]};
+        if (clause.local == DD_FALSE)
+            continue;
+        Clause both = {clause.local, absorb_twin(kernel, base, clause, steps)};
+        if (both.lower == DD_FALSE)
+            result = prepend_clause(kernel, clause, result);
+        else
+            twins = unite_clauses(kernel, twins, prepend_clause(kernel, both, NO_CLAUSES), steps);
     }
-    return cache_store(kernel, key, TAG_UNITE, result);
-}
-
-/* A handle for what `f` is at a block, which is the same whichever block that is. */
-static Dd apart_from_block(DdKernel *kernel, Dd f, Level top)
-{
-    Node node = node_of(kernel, f);
-    return node.level == top ? make_cell(kernel, node.low, node.high) | (f & 1) : f;
+    return cache_store(kernel, key, TAG_UNITE, unite_clauses(kernel, result, twins, steps));
 }
 
 static Clauses compile_clauses(DdKernel *kernel, DdEvent event, Level top)
@@ -173,7 +205,8 @@ static Clauses compile_clauses(DdKernel *kernel, DdEvent event, Level top)
         if (lower == DD_FALSE)
             continue;
         Clause clause = {compile(kernel, piece.label, writes.label), lower};
-        result = unite_clauses(kernel, result, prepend_clause(kernel, clause, NO_CLAUSES));
+        result =
+            unite_clauses(kernel, result, prepend_clause(kernel, clause, NO_CLAUSES), &(size_t){0});
     }
     return cache_store(kernel, key, TAG_COMPILE, result);
 }
@@ -197,5 +230,7 @@ Move move_of_event(DdKernel *kernel, DdEvent event)
 
 Body try_unite_bodies(DdKernel *kernel, Level top, Body a, Body b)
 {
-    return is_block(kernel, top) ? unite_clauses(kernel, a, b) : try_unite_plain(kernel, a, b);
+    size_t steps = UNION_STEPS_PER_BLOCK * kernel->block_count;
+    return is_block(kernel, top) ? unite_clauses(kernel, a, b, &steps)
+                                 : try_unite_plain(kernel, a, b);
 }

@@ -1,6 +1,8 @@
 /* The frame around every operation: when to collect, when to sift, and when to try again. */
 #include "bdd/kernel.h"
 
+enum { STORES_PER_NODE = 8 };
+
 typedef struct {
     DdKernel *kernel;
     Operation *operation;
@@ -101,7 +103,11 @@ DdStatistics dd_statistics(const DdKernel *kernel)
 uint64_t dd_limit_work(DdKernel *kernel, uint64_t limit)
 {
     uint64_t replaced = kernel->work_limit;
+    uint64_t made = kernel->statistics.nodes_made;
     kernel->work_limit = limit;
-    kernel->next_check = kernel->statistics.nodes_made;
+    if (__builtin_mul_overflow(limit > made ? limit - made : 0, STORES_PER_NODE,
+                               &kernel->stores_allowed))
+        kernel->stores_allowed = UINT64_MAX;
+    kernel->next_check = made;
     return replaced;
 }

@@ -25,14 +25,29 @@ Sweep sweep_start(DdEvents *events, SweepKind kind, DdDirection direction)
                    kernel->cache.lent_tags[FOR_SETS]};
 }
 
-static Sweep sweep_of_run(DdKernel *kernel, Arena *arena, DdDirection direction, Clauses clauses)
+/* Lists the local moves of a run. Unlike the clauses, that names nothing below the block. */
+static Dd locals_of_run(DdKernel *kernel, Clauses clauses)
+{
+    Key key = {clauses, 0, 0};
+    Dd locals = cache_find(kernel, key, TAG_LOCALS);
+    if (locals != NO_DD)
+        return locals;
+    size_t base = kernel->piece_count;
+    for (Clauses end = next_run(kernel, clauses); clauses != end;
+         clauses = next_clause(kernel, clauses))
+        pieces_push(kernel, (Piece){.label = first_clause(kernel, clauses).local});
+    for (locals = DD_FALSE; kernel->piece_count > base;)
+        locals = make_cell(kernel, kernel->pieces[--kernel->piece_count].label, locals);
+    return cache_store(kernel, key, TAG_LOCALS, locals);
+}
+
+static Sweep sweep_of_locals(DdKernel *kernel, Arena *arena, DdDirection direction, Dd locals)
 {
     Sweep sweep = start_afresh(kernel, direction, FOR_LABELS);
     LIST(Group) groups = {0};
     DdList merged = {0};
-    for (Clauses end = next_run(kernel, clauses); clauses != end;
-         clauses = next_clause(kernel, clauses)) {
-        Move local = first_clause(kernel, clauses).local;
+    for (; locals != DD_FALSE; locals = node_of(kernel, locals).high) {
+        Move local = node_of(kernel, locals).low;
         Level top = top_of_move(kernel, local);
         uint32_t count = (uint32_t)merged.count;
         sweep.can_idle |= local == DD_TRUE;
@@ -55,21 +70,28 @@ static Dd sweep_label(DdKernel *kernel, SweepKind kind, DdDirection direction, K
     if (result != NO_DD)
         return result;
     Arena *arena = arena_new(kernel_scratch(kernel));
-    Sweep sweep = sweep_of_run(kernel, arena, direction, key.h);
+    Sweep sweep = sweep_of_locals(kernel, arena, direction, key.h);
+    Frame frame = {kernel->frames, {key.h}};
+    kernel->frames = &frame;
     result = kind == SWEEP_STEP ? sweep_step(&sweep, key.f)
                                 : sweep_closure(&sweep, key.f, key.g, sweep.groups);
+    kernel->frames = frame.caller;
     arena_free(arena);
     return memo_store(kernel, &kernel->moves, key, tag, result);
 }
 
 Dd label_step(DdKernel *kernel, DdDirection direction, Dd label, Clauses clauses)
 {
-    return sweep_label(kernel, SWEEP_STEP, direction, (Key){label, DD_TRUE, clauses});
+    if (next_clause(kernel, clauses) == next_run(kernel, clauses))
+        return move_image(kernel, direction, label, first_clause(kernel, clauses).local, DD_TRUE);
+    return sweep_label(kernel, SWEEP_STEP, direction,
+                       (Key){label, DD_TRUE, locals_of_run(kernel, clauses)});
 }
 
 Dd label_closure(DdKernel *kernel, DdDirection direction, Dd label, Dd within, Clauses clauses)
 {
     if (label == within)
         return label;
-    return sweep_label(kernel, SWEEP_CLOSURE, direction, (Key){label, within, clauses});
+    return sweep_label(kernel, SWEEP_CLOSURE, direction,
+                       (Key){label, within, locals_of_run(kernel, clauses)});
 }

@@ -13,6 +13,7 @@ enum {
     NODES_BETWEEN_POLLS = 4096,
     HUGE_PAGE_BYTES = 2 << 20,
     REHASH_LOOKAHEAD = 16,
+    NEIGHBOURING_LEVELS = 16,
 };
 
 /* Random access to a large table is bound by address translation, which huge pages relieve. */
@@ -64,13 +65,14 @@ bool table_try_grow(DdKernel *kernel)
 
 ALWAYS_INLINE uint64_t node_hash(Level level, Dd low, Dd high)
 {
-    uint64_t hash = hash_words(level, low, high);
+    uint64_t hash = hash_words(level / NEIGHBOURING_LEVELS, low, high);
     return (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-ALWAYS_INLINE size_t home_slot(const DdKernel *kernel, uint64_t hash)
+/* Copies of one node at successive blocks are made and sought together, so they lie together. */
+ALWAYS_INLINE size_t home_slot(const DdKernel *kernel, Level level, uint64_t hash)
 {
-    return (size_t)((hash >> 32) * kernel->capacity >> 31);
+    return (size_t)((hash >> 32) * kernel->capacity >> 31) ^ level % NEIGHBOURING_LEVELS;
 }
 
 ALWAYS_INLINE uint32_t fingerprint(const DdKernel *kernel, uint64_t hash)
@@ -88,12 +90,12 @@ void table_rehash(DdKernel *kernel)
             node[REHASH_LOOKAHEAD].level != FREE_LEVEL) {
             const Node *later = node + REHASH_LOOKAHEAD;
             uint64_t hash = node_hash(later->level, later->low, later->high);
-            __builtin_prefetch(&slots[home_slot(kernel, hash)], 1);
+            __builtin_prefetch(&slots[home_slot(kernel, later->level, hash)], 1);
         }
         if (node->level == FREE_LEVEL)
             continue;
         uint64_t hash = node_hash(node->level, node->low, node->high);
-        size_t slot = home_slot(kernel, hash);
+        size_t slot = home_slot(kernel, node->level, hash);
         while (slots[slot])
             slot = (slot + 1) & mask;
         slots[slot] = fingerprint(kernel, hash) | (uint32_t)index;
@@ -138,7 +140,7 @@ Dd table_intern(DdKernel *kernel, Level level, Dd low, Dd high)
 {
     uint64_t hash = node_hash(level, low, high);
     uint32_t print = fingerprint(kernel, hash);
-    size_t slot = home_slot(kernel, hash);
+    size_t slot = home_slot(kernel, level, hash);
     for (; kernel->slots[slot]; slot = (slot + 1) & (2 * kernel->capacity - 1)) {
         uint32_t index = kernel->slots[slot] ^ print;
         if (index >= kernel->capacity)
