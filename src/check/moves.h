@@ -11,6 +11,9 @@
 typedef struct {
     DdEvent event;
     Dd idle; /* the relation that would leave the written bits as they are */
+    /* A move that no label names, and that writes none of this cube, may be taken as idle.
+     * DD_FALSE: there is no such exemption. */
+    Dd watches;
 } Rule;
 typedef LIST(Rule) RuleList;
 #define RULE_NEVER_IDLE UINT32_MAX

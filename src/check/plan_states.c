@@ -16,7 +16,7 @@ Terrain plan_terrain(Query *query, Arena *arena, const Plan *plan)
     terrain.within = dd_and(kernel, terrain.within, sources);
     if (labels != DD_TRUE) {
         Dd allowed = dd_restrict(kernel, plan->hold, sources == DD_TRUE ? sources : terrain.within);
-        Rule rule = {{allowed, DD_TRUE}, DD_TRUE};
+        Rule rule = {{allowed, DD_TRUE}, DD_TRUE, DD_FALSE};
         terrain.moves = moves_obeying(arena, &query->labels, query->moves, &rule, 1);
     }
     return terrain;

@@ -8,6 +8,12 @@ static void obey(DdKernel *kernel, Move *move, const Rule *rule, Dd relation)
     move->transition.writes = dd_and(kernel, move->transition.writes, rule->event.writes);
 }
 
+static bool is_exempt(DdKernel *kernel, const Move *move, const Rule *rule)
+{
+    Dd writes = move->transition.writes;
+    return rule->watches != DD_FALSE && dd_exists(kernel, writes, rule->watches) == writes;
+}
+
 static void impose(Labels *labels, Moves *draft, const Rule *rule)
 {
     DdKernel *kernel = draft->kernel;
@@ -18,7 +24,8 @@ static void impose(Labels *labels, Moves *draft, const Rule *rule)
         const MoveCase *entry = i < found.cases.count ? &found.cases.items[i] : NULL;
         size_t end = entry ? entry->move : draft->list.count;
         for (; next < end && found.otherwise != rule->idle; next++)
-            obey(kernel, &draft->list.items[next], rule, found.otherwise);
+            if (!is_exempt(kernel, &draft->list.items[next], rule))
+                obey(kernel, &draft->list.items[next], rule, found.otherwise);
         if (entry)
             obey(kernel, &draft->list.items[end], rule,
                  dd_ite(kernel, entry->mark, entry->marked, entry->unmarked));

@@ -115,19 +115,35 @@ DdBit query_borrow(Query *query, Dd near)
     return layout_borrow(query->layout, extent.spans_sessions ? 0 : extent.top_session);
 }
 
-static void add_rule(Query *query, DdBit bit, Dd relation)
+static void add_rule(Query *query, DdBit bit, Dd relation, Dd watches)
 {
     DdKernel *kernel = query->kernel;
     Dd current = dd_keep(query->roots, dd_current(kernel, bit));
     Dd idle = dd_keep(query->roots, dd_iff(kernel, current, dd_next(kernel, bit)));
-    LIST_PUSH(query->arena, &query->pending,
-              (Rule){{dd_keep(query->roots, relation), current}, idle});
+    LIST_PUSH(
+        query->arena, &query->pending,
+        (Rule){{dd_keep(query->roots, relation), current}, idle, dd_keep(query->roots, watches)});
 }
 
-void query_remember(Query *query, DdBit bit, Dd update)
+/* If updating the bit makes no difference to `update` until something else that it reads changes,
+ * the cube of that; otherwise DD_FALSE. */
+static Dd bits_to_watch(Query *query, DdBit bit, Dd update)
 {
     DdKernel *kernel = query->kernel;
-    add_rule(query, bit, dd_iff(kernel, dd_next(kernel, bit), update));
+    Dd own = dd_current(kernel, bit);
+    Dd updated = dd_ite(kernel, labels_apply(&query->labels, update, NONE, 0),
+                        dd_restrict(kernel, update, own), dd_restrict(kernel, update, dd_not(own)));
+    if (updated != update)
+        return DD_FALSE;
+    DdBitList support = dd_support(kernel, query->arena, update);
+    return dd_cube(kernel, support.items, support.count);
+}
+
+void query_remember(Query *query, DdBit bit, Dd update, bool is_since)
+{
+    DdKernel *kernel = query->kernel;
+    add_rule(query, bit, dd_iff(kernel, dd_next(kernel, bit), update),
+             is_since ? bits_to_watch(query, bit, update) : DD_FALSE);
     LIST_PUSH(query->arena, &query->pending_initial, dd_not(dd_current(kernel, bit)));
 }
 
@@ -155,7 +171,7 @@ Dd query_localise(Query *query, Dd set)
     /* Moves leave a mirror free, and the invariant then picks its value. */
     DdBit bit = layout_borrow(query->layout, 0);
     Dd mirror = dd_current(kernel, bit);
-    add_rule(query, bit, DD_TRUE);
+    add_rule(query, bit, DD_TRUE, DD_FALSE);
     query->is_closed = false;
     LIST_PUSH(query->arena, &query->pending_invariants,
               dd_keep(query->roots, dd_iff(kernel, mirror, dd_keep(query->roots, set))));

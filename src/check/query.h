@@ -78,8 +78,9 @@ Dd query_alive(Query *query, PathRange range);
 /* A bit for a formula's own use, placed near the bits that `near` reads. */
 DdBit query_borrow(Query *query, Dd near);
 
-/* Adds a bit that starts false and then takes the value that the step condition `update` had. */
-void query_remember(Query *query, DdBit bit, Dd update);
+/* Adds a bit that starts false and then takes the value that the step condition `update` had. If
+ * `is_since`, formulae read the bit only through `update`, which lets most moves leave it be. */
+void query_remember(Query *query, DdBit bit, Dd update, bool is_since);
 
 /* `set` itself, or a bit that equals it if reading it would make every move depend on much. */
 Dd query_localise(Query *query, Dd set);

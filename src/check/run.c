@@ -151,11 +151,14 @@ static void trace_rings_back(const Search *search)
 /* Returns false if the search was given up as too costly. */
 static bool search_breadth_first(Search *search)
 {
-    enum { LEAST_ALLOWANCE = 150000, SHARE_OF_WORK_SO_FAR = 64 };
+    /* Among many sessions only a run of a few steps is within reach, so a long try is wasted. */
+    enum { ALLOWANCE = 200000, MANY_SESSIONS = 8, AMONG_MANY = 10000, FOR_EACH_OF_MANY = 100 };
     DdKernel *kernel = search->moves->kernel;
     Budget *budget = arena_budget(search->run->arena);
     uint64_t made = dd_statistics(kernel).nodes_made;
-    uint64_t limit = made + LEAST_ALLOWANCE + made / SHARE_OF_WORK_SO_FAR;
+    size_t sessions = search->run->query->layout->system->session_count;
+    uint64_t limit =
+        made + (sessions < MANY_SESSIONS ? ALLOWANCE : AMONG_MANY + FOR_EACH_OF_MANY * sessions);
     uint64_t outer = dd_limit_work(kernel, search->moves->joint ? 0 : limit);
     Stop stop = budget_try(budget, spread_rings, search);
     dd_limit_work(kernel, outer);

@@ -124,7 +124,8 @@ static Dd past_value(Query *query, Shared kind, Dd hold, Dd event)
         kind == SHARED_SINCE ? dd_or(kernel, event, dd_and(kernel, hold, earlier)) : event;
     for (size_t guess = 0; guess < guesses; guess++)
         query_remember(query, bits[guess],
-                       dd_restrict(kernel, recorded, guess_holds(query, future, guess, true)));
+                       dd_restrict(kernel, recorded, guess_holds(query, future, guess, true)),
+                       kind == SHARED_SINCE && guesses == 1);
     return share(query, kind, hold, event, kind == SHARED_SINCE ? recorded : earlier);
 }
 
@@ -182,7 +183,7 @@ Tableau temporal_tableau(Query *query, DdList parts)
     }
     Dd relation = dd_keep(query->roots, dd_and_all(kernel, laws.items, laws.count));
     Dd writes = dd_keep(query->roots, dd_cube(kernel, bits.items, bits.count));
-    tableau.rule = (Rule){{relation, writes}, RULE_NEVER_IDLE};
+    tableau.rule = (Rule){{relation, writes}, RULE_NEVER_IDLE, DD_FALSE};
     dd_keep(query->roots, tableau.start);
     return tableau;
 }
