@@ -62,8 +62,8 @@ typedef struct {
     Move lower;
 } Clause;
 
-/* A list of clauses, sorted by `lower` and then by the top of `local`. Those with the same `lower`
- * make a run. */
+/* A list of clauses, sorted by `lower`. Those with the same `lower` make a run, which is only
+ * roughly sorted by the top of `local`: a union may have a lower top than its parts. */
 typedef Dd Clauses;
 #define NO_CLAUSES DD_FALSE
 

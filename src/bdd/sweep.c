@@ -44,22 +44,25 @@ static Dd locals_of_run(DdKernel *kernel, Clauses clauses)
 static Sweep sweep_of_locals(DdKernel *kernel, Arena *arena, DdDirection direction, Dd locals)
 {
     Sweep sweep = start_afresh(kernel, direction, FOR_LABELS);
-    LIST(Group) groups = {0};
-    DdList merged = {0};
+    LIST(Ranked) sorted = {0};
     for (; locals != DD_FALSE; locals = node_of(kernel, locals).high) {
         Move local = node_of(kernel, locals).low;
-        Level top = top_of_move(kernel, local);
-        uint32_t count = (uint32_t)merged.count;
-        sweep.can_idle |= local == DD_TRUE;
         if (local == DD_TRUE)
-            continue;
-        if (count == 0 || groups.items[groups.count - 1].top != top)
-            LIST_PUSH(arena, &groups, (Group){top, count, count});
-        LIST_PUSH(arena, &merged, local);
+            sweep.can_idle = true;
+        else
+            LIST_PUSH(arena, &sorted, (Ranked){top_of_move(kernel, local), local});
     }
-    LIST_PUSH(arena, &groups, (Group){CONSTANT_LEVEL, 0, (uint32_t)merged.count});
-    sweep.groups = groups.items;
-    sweep.merged = merged.items;
+    sort_by_level(kernel, sorted.items, sorted.count);
+    Group *group = ARENA_ARRAY(arena, Group, sorted.count + 1);
+    Body *merged = ARENA_ARRAY(arena, Body, sorted.count);
+    sweep.groups = group;
+    sweep.merged = merged;
+    for (uint32_t i = 0; i < sorted.count; i++) {
+        if (i == 0 || sorted.items[i].level != sorted.items[i - 1].level)
+            *group++ = (Group){sorted.items[i].level, i, i};
+        merged[i] = sorted.items[i].item;
+    }
+    *group = (Group){CONSTANT_LEVEL, 0, (uint32_t)sorted.count};
     return sweep;
 }
 

@@ -62,11 +62,8 @@ static Dd random_conjunction(Trial *trial, uint64_t variables, size_t most_parts
     return result;
 }
 
-static void add_random_event(Trial *trial)
+static void add_event(Trial *trial, Dd relation, size_t writes)
 {
-    size_t writes = few_bits(trial);
-    uint64_t variables = as_current(writes | few_bits(trial)) | as_current(writes) << 1;
-    Dd relation = random_conjunction(trial, variables, 4);
     for (size_t from = 0; from < STATES; from++) {
         States successors = 0;
         for (size_t to = 0; to < STATES; to++)
@@ -76,6 +73,20 @@ static void add_random_event(Trial *trial)
         trial->successors[trial->count][from] = successors;
     }
     trial->given[trial->count++] = (DdEvent){relation, cube_of(trial->kernel, writes)};
+}
+
+/* Sometimes split in two by a guard, so that the union of the halves reads less than either. */
+static void add_random_event(Trial *trial)
+{
+    size_t writes = few_bits(trial);
+    uint64_t variables = as_current(writes | few_bits(trial)) | as_current(writes) << 1;
+    Dd relation = random_conjunction(trial, variables, 4);
+    if (trial->count + 2 <= MOST_EVENTS && random_below(&trial->seed, 3) == 0) {
+        Dd guard = dd_current(trial->kernel, (DdBit)random_below(&trial->seed, BITS));
+        add_event(trial, dd_and(trial->kernel, relation, guard), writes);
+        relation = dd_and_not(trial->kernel, relation, guard);
+    }
+    add_event(trial, relation, writes);
 }
 
 static States naive_image(const Trial *trial, size_t event, DdDirection direction, States set)
@@ -132,7 +143,7 @@ static void run_trials_on(DdKernel *kernel, Arena *arena, void (*check)(Trial *)
         for (trial.count = 0; trial.count < count;)
             add_random_event(&trial);
         trial.arena = arena_new(arena);
-        trial.events = dd_events_new(trial.kernel, trial.arena, trial.given, count);
+        trial.events = dd_events_new(trial.kernel, trial.arena, trial.given, trial.count);
         dd_release(trial.kernel, mark, NULL, 0);
         ask_about_random_sets(&trial, check);
         assert_sound_table(trial.kernel);
@@ -143,7 +154,7 @@ static void run_trials_on(DdKernel *kernel, Arena *arena, void (*check)(Trial *)
 
 static void run_trials(void **state, void (*check)(Trial *))
 {
-    const Shape shapes[] = {{0}, {2, 2, 0}, {2, 3, 0}, {4, 1, 0}, {1, 4, 0}, {3, 1, 1}};
+    const Shape shapes[] = {{0}, {2, 2, 0}, {2, 3, 0}, {4, 1, 0}, {1, 6, 0}, {3, 1, 1}};
     Arena *arena = ((Fixture *)*state)->arena;
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         run_trials_on(kernel_of_shape(arena, BITS, shapes[i]), arena, check);
