@@ -34,6 +34,19 @@ pkg_check_modules(LIBXML REQUIRED libxml-2.0)
 
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/cli/[^/]*$")
+
+# Adds the files that match a pattern, in the order of their names, to the library as one string.
+function(embed name pattern)
+  file(GLOB inputs CONFIGURE_DEPENDS ${pattern})
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(OUTPUT ${name}.c DEPENDS ${inputs} ${script} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DINPUTS=${inputs}" -DOUTPUT=${name}.c -P ${script})
+  set(LIBRARY_SOURCES ${LIBRARY_SOURCES} ${name}.c PARENT_SCOPE)
+endfunction()
+embed(embedded_picture_style src/report/picture/*.css)
+embed(embedded_page_style src/report/html/*.css)
+embed(embedded_page_script src/report/html/script/*.js)
+
 # The sources are compiled once, into this archive. Only tests see the symbols inside it.
 add_library(troth_core STATIC ${LIBRARY_SOURCES})
 target_include_directories(troth_core PUBLIC include PRIVATE src)

@@ -187,6 +187,8 @@ size_t troth_trace_loop(const troth_trace *trace);
 
 typedef enum {
     TROTH_EXPORT_ISPL, /* a diagram and its properties, for MCMAS */
+    TROTH_EXPORT_DOT,  /* a diagram, for Graphviz */
+    TROTH_EXPORT_SVG,  /* a picture; runs Graphviz's `dot` unless the file gives coordinates */
 } troth_export_format;
 
 /* Sets `*text`, to NULL after a failure. The job's limits apply. */
@@ -223,7 +225,12 @@ const troth_trace *troth_simulation_trace(troth_simulation *simulation);
 /* ---- Text. Each function returns NULL when memory is short; otherwise its text lives until the
  * next call in this section on the same job. Limits and troth_cancel do not apply. ---- */
 
-typedef enum { TROTH_REPORT_TEXT, TROTH_REPORT_JSON, TROTH_REPORT_JUNIT } troth_report_format;
+typedef enum {
+    TROTH_REPORT_TEXT,
+    TROTH_REPORT_JSON,
+    TROTH_REPORT_JUNIT,
+    TROTH_REPORT_HTML, /* its pictures are made as for TROTH_EXPORT_SVG */
+} troth_report_format;
 
 /* All of the job's models. */
 const char *troth_report(troth_job *job, troth_report_format format);

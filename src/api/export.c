@@ -1,6 +1,7 @@
 #include "api/job.h"
 
 #include "export/ispl.h"
+#include "report/picture/picture.h"
 
 typedef struct {
     Analysis analysis;
@@ -44,11 +45,32 @@ static void export_to_ispl(Export *export)
         budget_stop(arena_budget(analysis->arena), stop);
 }
 
+static void export_picture(Export *export)
+{
+    const Analysis *analysis = &export->analysis;
+    const Model *model = analysis->model;
+    if (!model->protocol)
+        diagnostics_fail(analysis->diagnostics, (Position){0}, "name an activity diagram",
+                         "%s is ISPL, which has no diagram to draw", model->file);
+    Picture *picture = picture_new(analysis->arena, model->protocol->spec);
+    if (export->format == TROTH_EXPORT_DOT) {
+        export->text = picture_dot(picture);
+        return;
+    }
+    LayoutFailure failure = picture_lay_out(picture);
+    if (failure.reason)
+        diagnostics_fail(analysis->diagnostics, (Position){0}, failure.hint, "cannot draw %s: %s",
+                         model->file, failure.reason);
+    export->text = picture_svg(picture);
+}
+
 static void export_model(void *context)
 {
     Export *export = context;
     if (export->format == TROTH_EXPORT_ISPL)
         export_to_ispl(export);
+    else
+        export_picture(export);
 }
 
 troth_status troth_export(troth_model *model, troth_export_format format, const char **text)

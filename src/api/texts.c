@@ -32,6 +32,8 @@ static const char *write_report(Arena *arena, const troth_job *job, const void *
         return report_json(arena, &job->report);
     case TROTH_REPORT_JUNIT:
         return report_junit(arena, &job->report);
+    case TROTH_REPORT_HTML:
+        return report_html(arena, &job->report);
     default:
         return report_text(arena, job->style, &job->report);
     }

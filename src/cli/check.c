@@ -65,6 +65,9 @@ static void write_files(Console *console)
     const char *junit = arguments_value(console->arguments, OPTION_JUNIT);
     if (junit)
         console_write_file(console, junit, troth_report(job, TROTH_REPORT_JUNIT));
+    const char *html = arguments_value(console->arguments, OPTION_HTML);
+    if (html)
+        console_write_file(console, html, troth_report(job, TROTH_REPORT_HTML));
     const troth_trace *counterexample = first_trace(job, TROTH_FAILS);
     console_save_trace(console, counterexample ? counterexample : first_trace(job, TROTH_HOLDS));
 }

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const char *const format_names[] = {[TROTH_EXPORT_ISPL] = "ispl"};
+static const char *const format_names[] = {
+    [TROTH_EXPORT_ISPL] = "ispl", [TROTH_EXPORT_DOT] = "dot", [TROTH_EXPORT_SVG] = "svg"};
 enum { FORMAT_COUNT = sizeof format_names / sizeof *format_names };
 
 int run_export(Console *console)

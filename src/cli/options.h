@@ -36,6 +36,7 @@ typedef enum {
     OPTION_ONLY,
     OPTION_JSON,
     OPTION_JUNIT,
+    OPTION_HTML,
     OPTION_EXPLAIN,
     OPTION_NO_VACUITY,
     OPTION_TO,

@@ -39,6 +39,10 @@ typedef struct {
     size_t creditor;
     size_t made; /* its variable */
     const char *content_text;
+    /* For reports: it starts to bind here; its content holds from here; that, or it is excused. */
+    const Expr *binds;
+    const Expr *content;
+    const Expr *honoured;
 } Commitment;
 
 /* One act by one action. */

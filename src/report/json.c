@@ -1,50 +1,7 @@
 /* The JSON report, as docs/report.schema.json describes it, and saved traces. */
+#include "report/json.h"
+
 #include "report/replay.h"
-#include "report/report.h"
-
-#include <jansson.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* Each value joins its parent as soon as it is made, so that the root owns all at any stop. */
-
-static void release(void *json)
-{
-    json_decref(json);
-}
-
-static json_t *new_root(Arena *arena)
-{
-    json_t *root = json_object();
-    if (!root)
-        budget_stop(arena_budget(arena), STOP_MEMORY);
-    arena_defer(arena, release, root);
-    return root;
-}
-
-/* `key` is NULL for an array. */
-static json_t *put(Arena *arena, json_t *parent, const char *key, json_t *value)
-{
-    if (key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value))
-        budget_stop(arena_budget(arena), STOP_MEMORY);
-    return value;
-}
-
-static const char *as_utf8(Arena *arena, const char *text)
-{
-    size_t length = strlen(text);
-    return utf8_valid_prefix(text, length) == length ? text : plain_text(arena, text);
-}
-
-static void put_string(Arena *arena, json_t *parent, const char *key, const char *text)
-{
-    put(arena, parent, key, text ? json_string(as_utf8(arena, text)) : json_null());
-}
-
-static void put_index(Arena *arena, json_t *parent, const char *key, size_t index)
-{
-    put(arena, parent, key, index == NONE ? json_null() : json_integer((json_int_t)index));
-}
 
 static void put_strings(Arena *arena, json_t *parent, const char *key, StringList strings)
 {
@@ -234,16 +191,7 @@ static void put_vacuity_warnings(Arena *arena, json_t *warnings, const Outcome *
     }
 }
 
-static const char *dump(Arena *arena, const json_t *root)
-{
-    char *text = json_dumps(root, JSON_INDENT(1));
-    if (!text)
-        budget_stop(arena_budget(arena), STOP_MEMORY);
-    arena_defer(arena, free, text);
-    return string_format(arena, "%s\n", text);
-}
-
-const char *report_json(Arena *arena, const Report *report)
+json_t *report_json_tree(Arena *arena, const Report *report)
 {
     json_t *root = new_root(arena);
     put_string(arena, root, "troth", TROTH_VERSION);
@@ -261,7 +209,17 @@ const char *report_json(Arena *arena, const Report *report)
         put_string(arena, object, "file", report->unread.items[i].file);
         put_string(arena, object, "reason", report->unread.items[i].reason);
     }
-    return dump(arena, root);
+    return root;
+}
+
+static const char *dump(Arena *arena, const json_t *root)
+{
+    return string_format(arena, "%s\n", dump_json(arena, root, JSON_INDENT(1)));
+}
+
+const char *report_json(Arena *arena, const Report *report)
+{
+    return dump(arena, report_json_tree(arena, report));
 }
 
 const char *story_saved(Arena *arena, const Story *story, const char *title)

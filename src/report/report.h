@@ -63,6 +63,7 @@ void text_add_markup_safe(Text *markup, const char *text);
 const char *report_text(Arena *arena, TextStyle style, const Report *report);
 const char *report_json(Arena *arena, const Report *report);
 const char *report_junit(Arena *arena, const Report *report);
+const char *report_html(Arena *arena, const Report *report);
 
 /* The parts of report_text. */
 const char *heading_text(Arena *arena, TextStyle style, const Chapter *chapter);

@@ -65,9 +65,10 @@ static size_t remedy_of(const SpecReader *reader, size_t index)
 static void require_kept(SpecReader *reader, size_t index)
 {
     Arena *arena = reader->arena;
-    const Commitment *commitment = &reader->spec->commitments.items[index];
-    const Expr *binds = commitments_written_binds(reader, index);
-    const Expr *honoured = commitments_honoured(reader, index);
+    Commitment *commitment = &reader->spec->commitments.items[index];
+    const Expr *binds = commitment->binds = commitments_written_binds(reader, index);
+    const Expr *honoured = commitment->honoured = commitments_honoured(reader, index);
+    commitment->content = commitments_content(reader, index);
     size_t remedy = remedy_of(reader, index);
     if (remedy != NONE)
         honoured =

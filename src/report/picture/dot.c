@@ -1,0 +1,111 @@
+/* A picture in Graphviz's language, with a cluster for each lane. */
+#include "report/picture/picture.h"
+
+#include "report/report.h"
+
+/* Within quotes, a backslash starts an escape and an ampersand an entity. */
+static void add_escaped(Text *dot, const char *text)
+{
+    for (const char *at = plain_text(dot->arena, text); *at; at++) {
+        if (*at == '"' || *at == '\\')
+            text_add_char(dot, '\\');
+        text_add_char(dot, *at);
+        if (*at == '&')
+            text_add(dot, "amp;");
+    }
+}
+
+static void add_label(Text *dot, StringList lines)
+{
+    text_add(dot, "label=\"");
+    for (size_t i = 0; i < lines.count; i++) {
+        text_add(dot, i ? "\\n" : "");
+        add_escaped(dot, lines.items[i]);
+    }
+    text_add(dot, "\"");
+}
+
+static void add_shape(Text *dot, const Shape *shape, size_t node)
+{
+    static const char *const looks[] = {
+        [FIGURE_POINT] = "shape=point width=0.02",
+        [FIGURE_INITIAL] = "shape=circle width=0.25 fixedsize=true fillcolor=black",
+        [FIGURE_ACTION] = "shape=box style=\"rounded,filled\" fillcolor=\"#f4f8fe\"",
+        [FIGURE_EVENT] = "shape=ellipse",
+        [FIGURE_DIAMOND] = "shape=diamond width=0.3 height=0.3 fillcolor=\"#fffaeb\"",
+        [FIGURE_QUESTION] = "shape=hexagon height=0.3 margin=0 fillcolor=\"#fffaeb\"",
+        [FIGURE_BAR] = "shape=box width=1.5 height=0.06 fixedsize=true fillcolor=black",
+        [FIGURE_OBJECT] = "shape=box",
+        [FIGURE_SCOPE] = "shape=box style=\"rounded,bold\"",
+        [FIGURE_FLOW_FINAL] = "shape=circle width=0.25 fixedsize=true",
+        [FIGURE_FINAL] = "shape=doublecircle width=0.2 fixedsize=true fillcolor=black",
+    };
+    const char *sign = shape->figure == FIGURE_FLOW_FINAL ? "×" : shape->sign;
+    text_addf(dot, "    n%zu [%s ", node, looks[shape->figure]);
+    add_label(dot, sign ? (StringList){&sign, 1, 0} : shape->caption.lines);
+    text_add(dot, "];\n");
+}
+
+static void add_lane(Text *dot, const Picture *picture, size_t lane, IndexList members)
+{
+    const char *title = picture->lanes.items[lane].title;
+    if (title) {
+        text_addf(dot, "  subgraph cluster_%zu {\n    ", lane);
+        add_label(dot, (StringList){&title, 1, 0});
+        text_addf(dot, ";\n    {node [shape=point style=invis]; top%zu; bottom%zu}\n", lane, lane);
+    }
+    for (size_t i = 0; i < members.count; i++)
+        add_shape(dot, &picture->shapes[members.items[i]], members.items[i]);
+    if (title)
+        text_add(dot, "  }\n");
+}
+
+/* Unseen nodes in the first and the last rank stretch each cluster to the full height. */
+static void add_posts(Text *dot, const Picture *picture, const IndexList *members, bool is_top)
+{
+    text_addf(dot, "  {rank=%s;", is_top ? "source" : "sink");
+    for (size_t i = 0; i < picture->lanes.count; i++)
+        if (members[i].count > 0)
+            text_addf(dot, " %s%zu;", is_top ? "top" : "bottom", i);
+    text_add(dot, "}\n");
+}
+
+static void add_arrow(Text *dot, const Arrow *arrow)
+{
+    static const char *const looks[] = {
+        [ARROW_FLOW] = "",
+        [ARROW_MESSAGE] = "style=dashed arrowhead=empty ",
+        [ARROW_BOND] = "style=dotted ",
+        [ARROW_ORDER] = "style=invis ",
+    };
+    text_addf(dot, "  n%zu -> n%zu [%s", arrow->source, arrow->target, looks[arrow->kind]);
+    add_label(dot, arrow->caption.lines);
+    text_add(dot, "];\n");
+}
+
+const char *picture_dot(const Picture *picture)
+{
+    Arena *arena = picture->arena;
+    IndexList *members = ARENA_ARRAY(arena, IndexList, picture->lanes.count);
+    for (size_t i = 0; i < picture->graph->nodes.count; i++)
+        LIST_PUSH(arena, &members[picture->shapes[i].lane], i);
+    Text dot = {.arena = arena};
+    text_add(&dot, "digraph activity {\n  ");
+    const char *name = picture->graph->name;
+    add_label(&dot, (StringList){&name, 1, 0});
+    text_add(&dot,
+             ";\n  graph [labelloc=t newrank=true ranksep=0.3 fontname=Helvetica color=gray];\n"
+             "  node [fontname=Helvetica fontsize=11 style=filled fillcolor=white];\n"
+             "  edge [fontname=Helvetica fontsize=10 arrowsize=0.7];\n");
+    for (size_t i = 0; i < picture->lanes.count; i++)
+        if (members[i].count > 0)
+            add_lane(&dot, picture, i, members[i]);
+    if (picture->graph->lanes.count > 0) {
+        add_posts(&dot, picture, members, true);
+        add_posts(&dot, picture, members, false);
+    }
+    for (size_t i = 0; i < picture->arrows.count; i++)
+        add_arrow(&dot, &picture->arrows.items[i]);
+    text_add(&dot, "}\n");
+    return text_string(&dot);
+}
