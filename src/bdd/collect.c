@@ -134,13 +134,21 @@ static void free_unmarked(DdKernel *kernel)
     kernel->statistics.nodes = kernel->live_nodes = live;
 }
 
+/* Growth that is only for speed must leave some of a limited budget to the rest of the job. */
+static bool can_spare_memory(const DdKernel *kernel)
+{
+    const Budget *budget = kernel->budget;
+    size_t growth = kernel->capacity * (sizeof(Node) + 2 * sizeof *kernel->slots);
+    return budget->byte_limit == 0 || budget->bytes + growth < budget->byte_limit / 4 * 3;
+}
+
 /* The next collection comes a little before the table fills, which leaves the operation that is
  * then running some room to finish in. */
 static void plan_next_collection(DdKernel *kernel)
 {
     size_t live = kernel->statistics.nodes;
     size_t crowded = kernel->capacity / (kernel->capacity < SMALL_TABLE_NODES ? 4 : 2);
-    if (live > crowded)
+    if (live > crowded && can_spare_memory(kernel))
         table_try_grow(kernel);
     size_t room = kernel->capacity - live;
     bool futile = room < kernel->capacity / 16;
