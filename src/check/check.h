@@ -44,8 +44,8 @@ typedef struct {
 
 typedef enum { WANT_VERDICT, WANT_COUNTEREXAMPLE, WANT_ANY_EVIDENCE } Want;
 
-/* The trace is allocated in `arena`. Stops with STOP_LIMIT on a formula that nests too many future
- * operators under a past one. */
+/* The trace is allocated in `arena`. Stops with STOP_LIMIT on a past operator that has too much to
+ * remember of the future ones under it. */
 Answer checker_decide(Checker *checker, Arena *arena, const Claim *claim, Want want);
 
 /* A condition on variables that agrees with a state formula in every fair reachable state. The

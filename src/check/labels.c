@@ -227,3 +227,23 @@ MoveCases labels_cases(Labels *labels, Arena *arena, const Moves *moves, Dd cond
     }
     return result;
 }
+
+Dd labels_possible(Labels *labels, const Moves *moves, Dd bits)
+{
+    DdKernel *kernel = labels->layout->kernel;
+    Arena *scratch = arena_new(labels->arena);
+    Reading reading = read_labels(labels, scratch, bits);
+    MatchList matches = match_moves(labels, scratch, moves, reading.labels);
+    Dd possible = reading.all_false;
+    for (size_t i = 0; i < matches.count;) {
+        Dd others_false = reading.all_false;
+        for (size_t move = matches.items[i].move;
+             i < matches.count && matches.items[i].move == move; i++)
+            others_false =
+                dd_exists(kernel, others_false,
+                          dd_current(kernel, labels->list.items[matches.items[i].label].bit));
+        possible = dd_or(kernel, possible, others_false);
+    }
+    arena_free(scratch);
+    return possible;
+}

@@ -65,4 +65,7 @@ typedef struct {
 /* Takes time in the number of moves that the labels name. */
 MoveCases labels_cases(Labels *labels, Arena *arena, const Moves *moves, Dd condition);
 
+/* A condition on the labels among `bits` that every move meets. */
+Dd labels_possible(Labels *labels, const Moves *moves, Dd bits);
+
 #endif

@@ -109,20 +109,40 @@ static Extent extent_of(Query *query, Dd f)
     return extent;
 }
 
+Dd query_bits_read(const Query *query, Dd f)
+{
+    Arena *scratch = arena_new(query->arena);
+    DdBitList support = dd_support(query->kernel, scratch, f);
+    Dd cube = dd_cube(query->kernel, support.items, support.count);
+    arena_free(scratch);
+    return cube;
+}
+
 DdBit query_borrow(Query *query, Dd near)
 {
     Extent extent = extent_of(query, near);
     return layout_borrow(query->layout, extent.spans_sessions ? 0 : extent.top_session);
 }
 
-static void add_rule(Query *query, DdBit bit, Dd relation, Dd watches)
+/* With no `updates`, the bits are left free. */
+static void add_rule(Query *query, DdBitList bits, const Dd *updates, Dd watches)
 {
     DdKernel *kernel = query->kernel;
-    Dd current = dd_keep(query->roots, dd_current(kernel, bit));
-    Dd idle = dd_keep(query->roots, dd_iff(kernel, current, dd_next(kernel, bit)));
-    LIST_PUSH(
-        query->arena, &query->pending,
-        (Rule){{dd_keep(query->roots, relation), current}, idle, dd_keep(query->roots, watches)});
+    Rule rule = {{DD_TRUE, dd_cube(kernel, bits.items, bits.count)}, DD_TRUE, watches};
+    for (size_t i = 0; i < bits.count; i++) {
+        Dd current = dd_current(kernel, bits.items[i]);
+        Dd next = dd_next(kernel, bits.items[i]);
+        rule.idle = dd_and(kernel, rule.idle, dd_iff(kernel, current, next));
+        if (!updates)
+            continue;
+        rule.event.relation = dd_and(kernel, rule.event.relation, dd_iff(kernel, next, updates[i]));
+        LIST_PUSH(query->arena, &query->pending_initial, dd_keep(query->roots, dd_not(current)));
+    }
+    dd_keep(query->roots, rule.event.relation);
+    dd_keep(query->roots, rule.event.writes);
+    dd_keep(query->roots, rule.idle);
+    dd_keep(query->roots, rule.watches);
+    LIST_PUSH(query->arena, &query->pending, rule);
 }
 
 /* If updating the bit makes no difference to `update` until something else that it reads changes,
@@ -135,16 +155,18 @@ static Dd bits_to_watch(Query *query, DdBit bit, Dd update)
                         dd_restrict(kernel, update, own), dd_restrict(kernel, update, dd_not(own)));
     if (updated != update)
         return DD_FALSE;
-    DdBitList support = dd_support(kernel, query->arena, update);
-    return dd_cube(kernel, support.items, support.count);
+    return query_bits_read(query, update);
 }
 
 void query_remember(Query *query, DdBit bit, Dd update, bool is_since)
 {
-    DdKernel *kernel = query->kernel;
-    add_rule(query, bit, dd_iff(kernel, dd_next(kernel, bit), update),
+    add_rule(query, (DdBitList){&bit, 1, 0}, &update,
              is_since ? bits_to_watch(query, bit, update) : DD_FALSE);
-    LIST_PUSH(query->arena, &query->pending_initial, dd_not(dd_current(kernel, bit)));
+}
+
+void query_remember_together(Query *query, DdBitList bits, const Dd *updates)
+{
+    add_rule(query, bits, updates, DD_FALSE);
 }
 
 /* One session's condition may stay where it is if the formula has one for each: as many mirrors at
@@ -171,7 +193,7 @@ Dd query_localise(Query *query, Dd set)
     /* Moves leave a mirror free, and the invariant then picks its value. */
     DdBit bit = layout_borrow(query->layout, 0);
     Dd mirror = dd_current(kernel, bit);
-    add_rule(query, bit, DD_TRUE, DD_FALSE);
+    add_rule(query, (DdBitList){&bit, 1, 0}, NULL, DD_FALSE);
     query->is_closed = false;
     LIST_PUSH(query->arena, &query->pending_invariants,
               dd_keep(query->roots, dd_iff(kernel, mirror, dd_keep(query->roots, set))));

@@ -75,12 +75,18 @@ bool query_meets(const Query *query, Dd set);
 /* The states from which the paths that a quantifier ranges over start. */
 Dd query_alive(Query *query, PathRange range);
 
+/* The cube of the bits of which `f` reads either copy. */
+Dd query_bits_read(const Query *query, Dd f);
+
 /* A bit for a formula's own use, placed near the bits that `near` reads. */
 DdBit query_borrow(Query *query, Dd near);
 
 /* Adds a bit that starts false and then takes the value that the step condition `update` had. If
  * `is_since`, formulae read the bit only through `update`, which lets most moves leave it be. */
 void query_remember(Query *query, DdBit bit, Dd update, bool is_since);
+
+/* The same for several bits whose updates read each other. */
+void query_remember_together(Query *query, DdBitList bits, const Dd *updates);
 
 /* `set` itself, or a bit that equals it if reading it would make every move depend on much. */
 Dd query_localise(Query *query, Dd set);

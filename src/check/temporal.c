@@ -1,11 +1,9 @@
 #include "check/temporal.h"
 
 #include "check/formula.h"
+#include "check/recall.h"
 
 #include <assert.h>
-
-/* A past operator takes two to this power of bits. */
-enum { MOST_PROPHECIES_UNDER_PAST = 10 };
 
 /* Query.shared is keyed by one of these and two diagrams. */
 typedef enum { SHARED_PROPHECY, SHARED_UNTIL, SHARED_PREVIOUSLY, SHARED_SINCE } Shared;
@@ -80,24 +78,7 @@ static Dd until_value(Query *query, Dd hold, Dd goal)
     return share(query, SHARED_UNTIL, hold, goal, value);
 }
 
-/* Where each of the prophecies, or the next copy of its bit, has the truth value that `guess` gives
- * it in binary. */
-static Dd guess_holds(Query *query, IndexList prophecies, size_t guess, bool of_next_bits)
-{
-    Dd holds = DD_TRUE;
-    for (size_t i = 0; i < prophecies.count; i++) {
-        const Prophecy *prophecy = &query->prophecies.items[prophecies.items[i]];
-        Dd value = of_next_bits ? dd_next(query->kernel, prophecy->bit) : prophecy->value;
-        holds = dd_and(query->kernel, holds, guess >> i & 1 ? value : dd_not(value));
-    }
-    return holds;
-}
-
-/* `hold since event`, or for SHARED_PREVIOUSLY `event` one step ago.
- *
- * What held one step ago may depend on the future, but only through the prophecies as they turn out
- * here. So one history bit records it for each way in which they could, and the value reads the bit
- * for the way in which they do. With no future under the operator, that is a single bit. */
+/* `hold since event`, or for SHARED_PREVIOUSLY, where `hold` is false, `event` one step ago. */
 static Dd past_value(Query *query, Shared kind, Dd hold, Dd event)
 {
     DdKernel *kernel = query->kernel;
@@ -107,26 +88,14 @@ static Dd past_value(Query *query, Shared kind, Dd hold, Dd event)
     IndexList future = {0};
     add_prophecies_in(query, hold, &future);
     add_prophecies_in(query, event, &future);
-    for (size_t i = 0; kind == SHARED_SINCE && i < future.count; i++)
+    for (size_t i = 0; hold != DD_FALSE && i < future.count; i++)
         add_prophecies_in(query, query->prophecies.items[future.items[i]].value, &future);
-    if (future.count > MOST_PROPHECIES_UNDER_PAST)
-        budget_stop(arena_budget(query->arena), STOP_LIMIT);
-
-    size_t guesses = (size_t)1 << future.count;
-    DdBit *bits = ARENA_ARRAY(query->arena, DdBit, guesses);
-    Dd earlier = DD_FALSE;
-    for (size_t guess = 0; guess < guesses; guess++) {
-        bits[guess] = query_borrow(query, dd_or(kernel, event, dd_not(hold)));
-        earlier = dd_ite(kernel, guess_holds(query, future, guess, false),
-                         dd_current(kernel, bits[guess]), earlier);
-    }
-    Dd recorded =
-        kind == SHARED_SINCE ? dd_or(kernel, event, dd_and(kernel, hold, earlier)) : event;
-    for (size_t guess = 0; guess < guesses; guess++)
-        query_remember(query, bits[guess],
-                       dd_restrict(kernel, recorded, guess_holds(query, future, guess, true)),
-                       kind == SHARED_SINCE && guesses == 1);
-    return share(query, kind, hold, event, kind == SHARED_SINCE ? recorded : earlier);
+    DdBit bit = future.count ? DD_NO_BIT : query_borrow(query, dd_xor(kernel, event, hold));
+    Dd earlier = future.count ? recall_past(query, hold, event, future) : dd_current(kernel, bit);
+    Dd now = dd_or(kernel, event, dd_and(kernel, hold, earlier));
+    if (future.count == 0)
+        query_remember(query, bit, now, kind == SHARED_SINCE);
+    return share(query, kind, hold, event, kind == SHARED_SINCE ? now : earlier);
 }
 
 Dd temporal_value(Query *query, const Expr *formula)
@@ -148,7 +117,7 @@ Dd temporal_value(Query *query, const Expr *formula)
     case EXPR_SO:
         return dd_and(kernel, left, next_value(query, dd_or(kernel, dd_not(left), right)));
     case EXPR_PREVIOUSLY:
-        return past_value(query, SHARED_PREVIOUSLY, DD_TRUE, left);
+        return past_value(query, SHARED_PREVIOUSLY, DD_FALSE, left);
     case EXPR_ONCE:
         return past_value(query, SHARED_SINCE, DD_TRUE, left);
     case EXPR_SO_FAR:

@@ -179,8 +179,8 @@ static const Expr *picked(Terms *terms, ExprList futures, const Expr *const *opt
                    picked(terms, futures, options));
 }
 
-/* `hold since event` or, with no `hold`, `event` one step ago. As in the engine, there is a
- * variable for each way in which the future under the operator can turn out. */
+/* `hold since event` or, with no `hold`, `event` one step ago. There is a variable for each way in
+ * which the future under the operator can turn out. */
 static const Expr *remember(History *history, const Expr *hold, const Expr *event,
                             const char *prefix, const char *meaning)
 {
