@@ -16,7 +16,7 @@ typedef struct {
     bool is_choice;
     bool is_hub; /* tied to much of the system, so that no place is near its neighbours */
     unsigned width;
-    size_t degree; /* its ties through protocols and updates */
+    size_t degree; /* its ties through protocols and updates to nodes that are no hubs */
     LIST(Tie) ties;
 } OrderNode;
 

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* A larger conjunction says little about any two of its fields. */
-enum { LARGEST_CLIQUE = 8 };
+enum { LARGEST_CLIQUE = 12 };
 /* Narrower numbers are cheaper to relate one after the other than to interleave. */
 enum { NARROWEST_INTERLEAVED = 5 };
 
@@ -15,6 +15,12 @@ typedef struct {
     double weight;
     bool is_behaviour; /* a protocol or an update makes it */
 } FieldTie;
+
+/* The variables that an action's protocol reads and that the lines which test it write. */
+typedef struct {
+    IndexList ever;
+    IndexList always; /* whatever else is chosen, and whatever the state */
+} Touched;
 
 typedef struct {
     Arena *arena;
@@ -27,6 +33,8 @@ typedef struct {
     LIST(FieldTie) ties;
     Map tie_by_ends;
     bool has_read_behaviour;
+    Touched **touched;                 /* by component and action */
+    const AssignmentList *assignments; /* of the line whose guard is being read */
 } Survey;
 
 static size_t leader_of(const Survey *survey, size_t field)
@@ -117,6 +125,9 @@ static void read_value(Survey *survey, const Expr *expr)
 static void read_condition(Survey *survey, const Expr *expr, double weight)
 {
     size_t start = survey->read.count;
+    for (size_t i = 0; expr->kind == EXPR_CHOSEN && i < survey->assignments->count; i++)
+        LIST_PUSH(survey->arena, &survey->touched[expr->id][expr->action].ever,
+                  survey->assignments->items[i].variable);
     if (expr->kind < EXPR_NOT) {
         read_value(survey, expr);
         interleave_since(survey, start);
@@ -140,6 +151,10 @@ static void survey_line(Survey *survey, const UpdateLine *line)
 {
     const AssignmentList *assignments = &line->assignments;
     survey->read.count = 0;
+    survey->assignments = assignments;
+    for (size_t i = 0; line->guard->kind == EXPR_CHOSEN && i < assignments->count; i++)
+        LIST_PUSH(survey->arena, &survey->touched[line->guard->id][line->guard->action].always,
+                  assignments->items[i].variable);
     read_condition(survey, line->guard, 1);
     for (size_t i = 0; i < assignments->count; i++)
         tie_to_read(survey, assignments->items[i].variable, 2);
@@ -159,6 +174,10 @@ static void survey_line(Survey *survey, const UpdateLine *line)
 static void survey_system(Survey *survey)
 {
     const System *system = survey->system;
+    survey->touched = ARENA_ARRAY(survey->arena, Touched *, system->components.count);
+    for (size_t c = 0; c < system->components.count; c++)
+        survey->touched[c] =
+            ARENA_ARRAY(survey->arena, Touched, system->components.items[c].actions.count);
     for (size_t c = 0; c < system->components.count; c++) {
         const Component *component = &system->components.items[c];
         budget_poll(arena_budget(survey->arena));
@@ -166,6 +185,10 @@ static void survey_system(Survey *survey)
             survey->read.count = 0;
             read_condition(survey, component->allowed[action], 1);
             tie_to_read(survey, field_of_choice(system, c), 2);
+            for (size_t i = 0; i < survey->read.count; i++) {
+                LIST_PUSH(survey->arena, &survey->touched[c][action].ever, survey->read.items[i]);
+                LIST_PUSH(survey->arena, &survey->touched[c][action].always, survey->read.items[i]);
+            }
         }
         for (size_t u = 0; u < component->updates.count; u++)
             for (size_t i = 0; i < component->updates.items[u].lines.count; i++)
@@ -211,18 +234,71 @@ static void add_nodes(Arena *arena, OrderGraph *graph, const Survey *survey, siz
     }
 }
 
-/* A hub has far more neighbours than its neighbours have. */
-static void find_hubs(OrderGraph *graph)
+/* A hub has `ratio` times as many neighbours as most of its neighbours have. */
+static void find_hubs(OrderGraph *graph, size_t ratio)
 {
     enum { FEWEST_NEIGHBOURS = 6 };
     for (size_t i = 0; i < graph->nodes.count; i++) {
         OrderNode *node = &graph->nodes.items[i];
         size_t degree = node->degree;
+        bool is_private = !node->is_choice && node->agent != 0;
+        if (node->is_hub || is_private || degree * degree < 2 * graph->nodes.count)
+            continue;
         size_t lesser = 0;
         for (size_t j = 0; j < node->ties.count; j++)
-            lesser += 2 * graph->nodes.items[node->ties.items[j].node].degree <= degree;
-        node->is_hub = degree >= FEWEST_NEIGHBOURS && 2 * lesser >= degree &&
-                       degree * degree >= 2 * graph->nodes.count;
+            lesser += ratio * graph->nodes.items[node->ties.items[j].node].degree <= degree;
+        node->is_hub =
+            ratio * lesser >= (ratio - 1) * degree && ratio * FEWEST_NEIGHBOURS <= 2 * degree;
+    }
+}
+
+static size_t node_index(const Survey *survey, const size_t *node_of, size_t field)
+{
+    return node_of[leader_of(survey, field)] - 1;
+}
+
+/* Leaves the fields that are no hubs as those read, and returns how many there are. */
+static size_t read_without_hubs(Survey *survey, const OrderGraph *graph, const size_t *node_of,
+                                IndexList fields)
+{
+    survey->read.count = 0;
+    for (size_t i = 0; i < fields.count; i++)
+        if (field_width(survey->system, fields.items[i]) > 0 &&
+            !graph->nodes.items[node_index(survey, node_of, fields.items[i])].is_hub)
+            note_read(survey, fields.items[i]);
+    return distinct_since(survey, 0);
+}
+
+/* Variables that one action touches belong together, even if only a hub relates them otherwise. An
+ * action that touches much of the system hands the turn to someone, and the few variables that keep
+ * track of that are hubs. */
+static void follow_action(Survey *survey, OrderGraph *graph, const size_t *node_of,
+                          const Touched *touched)
+{
+    enum { SHARE_OF_THE_SYSTEM = 4, ACTION_WEIGHT = 8 };
+    size_t ever = read_without_hubs(survey, graph, node_of, touched->ever);
+    tie_all_since(survey, 0, ACTION_WEIGHT);
+    if (ever < LARGEST_CLIQUE || SHARE_OF_THE_SYSTEM * ever < graph->nodes.count)
+        return;
+    size_t always = read_without_hubs(survey, graph, node_of, touched->always);
+    for (size_t i = 0; SHARE_OF_THE_SYSTEM * always <= ever && i < always; i++)
+        graph->nodes.items[node_index(survey, node_of, survey->read.items[i])].is_hub = true;
+}
+
+static void copy_ties(Arena *arena, OrderGraph *graph, const Survey *survey, const size_t *node_of)
+{
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        graph->nodes.items[i].ties.count = graph->nodes.items[i].degree = 0;
+    for (size_t i = 0; i < survey->ties.count; i++) {
+        const FieldTie *found = &survey->ties.items[i];
+        size_t ends[] = {node_index(survey, node_of, found->ends[0]),
+                         node_index(survey, node_of, found->ends[1])};
+        for (size_t end = 0; end < 2 && ends[0] != ends[1]; end++) {
+            OrderNode *node = &graph->nodes.items[ends[end]];
+            node->degree += found->is_behaviour && !graph->nodes.items[ends[!end]].is_hub;
+            /* A hundred lines tie two fields more than one does, but not a hundred times more. */
+            LIST_PUSH(arena, &node->ties, (Tie){ends[!end], sqrt(found->weight)});
+        }
     }
 }
 
@@ -239,19 +315,15 @@ const OrderGraph *order_graph_new(Arena *arena, const System *system)
     graph->system = system;
     size_t *node_of = ARENA_ARRAY(scratch, size_t, fields);
     add_nodes(arena, graph, &survey, node_of);
-    for (size_t i = 0; i < survey.ties.count; i++) {
-        const FieldTie *found = &survey.ties.items[i];
-        size_t one = node_of[leader_of(&survey, found->ends[0])] - 1;
-        size_t other = node_of[leader_of(&survey, found->ends[1])] - 1;
-        if (one == other)
-            continue;
-        graph->nodes.items[one].degree += found->is_behaviour;
-        graph->nodes.items[other].degree += found->is_behaviour;
-        /* A hundred lines about two fields tie them more than one does, but not a hundred times. */
-        LIST_PUSH(arena, &graph->nodes.items[one].ties, (Tie){other, sqrt(found->weight)});
-        LIST_PUSH(arena, &graph->nodes.items[other].ties, (Tie){one, sqrt(found->weight)});
-    }
-    find_hubs(graph);
+    copy_ties(arena, graph, &survey, node_of);
+    find_hubs(graph, 2);
+    /* Great hubs hide lesser ones, by adding to every other node's neighbours. */
+    copy_ties(arena, graph, &survey, node_of);
+    find_hubs(graph, 3);
+    for (size_t c = 0; c < system->components.count; c++)
+        for (size_t action = 0; action < system->components.items[c].actions.count; action++)
+            follow_action(&survey, graph, node_of, &survey.touched[c][action]);
+    copy_ties(arena, graph, &survey, node_of);
     arena_free(scratch);
     return graph;
 }

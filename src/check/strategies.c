@@ -79,6 +79,7 @@ static Dd avoiding_on_each_front(const Game *game, Dd bad, Dd able)
  * moves join the strategy. */
 static Dd avoiding(const Game *game, Dd bad, Dd sources, bool records)
 {
+    effort_consider_sifting(game->query->kernel, &game->query->model->synchronous->sifter);
     if (is_plain(game))
         return avoiding_on_each_front(game, bad, sources);
     DdKernel *kernel = game->query->kernel;
@@ -140,13 +141,14 @@ static Dd stay_in_goal(const Game *game)
 
 /* ---- Every outcome counts ---- */
 
-/* Ends early once it holds all of `enough`. */
-static Dd force_until(const Game *game, Dd hold, Dd goal, Dd enough, bool records)
+/* Ends early once it holds all of `enough`. No step from `hold` leaves `within`. */
+static Dd force_until(const Game *game, Dd hold, Dd goal, Dd enough, bool records, Dd within)
 {
     DdKernel *kernel = game->query->kernel;
     DdMark mark = dd_mark(kernel);
     for (Dd fresh = goal; fresh != DD_FALSE && !dd_implies(kernel, enough, goal);) {
-        fresh = forcing(game, goal, dd_and_not(kernel, hold, goal), records);
+        fresh = avoiding(game, dd_and_not(kernel, within, goal), dd_and_not(kernel, hold, goal),
+                         records);
         goal = dd_or(kernel, goal, fresh);
         dd_release(kernel, mark, (Dd[]){goal, fresh}, 2);
     }
@@ -165,11 +167,40 @@ static Dd force_always(const Game *game, ConditionList conditions)
         before = won;
         for (size_t i = 0; i < conditions.count; i++) {
             Dd met = dd_and(kernel, won, conditions.items[i].response);
-            won = forcing(game, force_until(game, won, met, won, false), won, false);
+            won = forcing(game, force_until(game, won, met, won, false, game->query->states), won,
+                          false);
         }
         dd_release(kernel, mark, (Dd[]){won, before}, 2);
     }
     return game->strategy ? forcing(game, won, won, true) : won;
+}
+
+/* A win that takes few steps shows among the states that near the start, which make far smaller
+ * diagrams. The radius grows until the game is won or the ball is no longer much the smaller. */
+static bool is_won_nearby(const Game *game)
+{
+    enum { SMALLEST_WORTH_TRYING = 3000, LARGEST_RADIUS = 12, SHARE_OF_THE_GOAL = 2 };
+    Query *query = game->query;
+    DdKernel *kernel = query->kernel;
+    size_t goal_size = dd_size(kernel, game->goal);
+    if (game->asked == query->states || !is_plain(game) || goal_size < SMALLEST_WORTH_TRYING)
+        return false;
+    DdMark mark = dd_mark(kernel);
+    Dd ball = game->asked;
+    bool is_won = false;
+    for (size_t radius = 1; !is_won && radius <= LARGEST_RADIUS; radius++) {
+        Dd inner = ball;
+        ball = dd_or(kernel, ball, moves_image(query->moves, DD_FORWARD, ball, query->states));
+        Dd goal = dd_and(kernel, game->goal, ball);
+        if (ball == inner || SHARE_OF_THE_GOAL * dd_size(kernel, goal) > goal_size)
+            break;
+        Dd won =
+            force_until(game, dd_and(kernel, game->hold, inner), goal, game->asked, false, ball);
+        is_won = dd_implies(kernel, game->asked, won);
+        dd_release_but(kernel, mark, ball);
+    }
+    dd_release(kernel, mark, NULL, 0);
+    return is_won;
 }
 
 static Dd solve_for_every_outcome(const Game *game)
@@ -178,7 +209,9 @@ static Dd solve_for_every_outcome(const Game *game)
         return forcing(game, game->goal, game->asked, true);
     if (game->kind == EXPR_ALWAYS)
         return force_always(game, game->query->assumption->conditions);
-    return force_until(game, game->hold, game->goal, game->asked, true);
+    if (is_won_nearby(game))
+        return game->asked;
+    return force_until(game, game->hold, game->goal, game->asked, true, game->query->states);
 }
 
 /* ---- Only fair outcomes count: the opponents must spoil the goal and keep the run fair ---- */

@@ -11,12 +11,15 @@
 #include <string.h>
 
 enum {
-    FIRST_ALLOWANCE = 40000,
+    FIRST_ALLOWANCE = 100000,
 
     SHARE_OF_THE_LEADER = 8,
     LARGEST_WHOLE = 400000,
-    SIFT_CLUSTERS_ABOVE = 30000,
-    SIFT_ANYTHING_ABOVE = 2000000,
+    STEPS_COMPARED = 200,
+
+    /* An encoding that takes this much is in a hopeless order. */
+    SIFT_ENCODING_AFTER = 1000000,
+    SIFT_ENCODING_ABOVE = 20000,
 };
 
 typedef struct {
@@ -24,11 +27,12 @@ typedef struct {
     Model model;
     DdMark mark;
     uint64_t allowance;
+    bool is_leading;
     bool has_tried_cases;
-    bool may_sift;
+
     Relation *relation; /* NULL if there are cases */
     Dd frontier;
-    size_t steps;
+    IndexList sizes; /* of the reachable states after each step */
 } Racer;
 
 static void split_if_whole(Racer *racer, const Relation *relation)
@@ -57,9 +61,12 @@ static void prepare(Racer *racer)
     Model *model = &racer->model;
     Layout *layout = model->layout;
     if (!model->synchronous) {
+        if (racer->allowance >= SIFT_ENCODING_AFTER)
+            dd_sift_above(layout->kernel, SIFT_ENCODING_ABOVE);
         model->initial = dd_keep(layout->roots, encode_initial(layout));
         model->reachable = racer->frontier = model->initial;
         model->synchronous = synchronous_encode(layout);
+        dd_sift_above(layout->kernel, 0);
     }
     if (!racer->has_tried_cases)
         model->synchronous->cases = synchronous_cases(model->synchronous);
@@ -96,8 +103,11 @@ static void explore(void *context)
         Dd fresh = dd_and_not(kernel, image, model->reachable);
         model->reachable = dd_or(kernel, model->reachable, fresh);
         racer->frontier = fresh;
-        racer->steps++;
         dd_release(kernel, racer->mark, (Dd[]){model->reachable, fresh}, 2);
+        if (racer->sizes.count < STEPS_COMPARED)
+            LIST_PUSH(racer->arena, &racer->sizes, dd_size(kernel, model->reachable));
+        if (racer->is_leading)
+            effort_consider_sifting(kernel, &model->synchronous->sifter);
     }
 }
 
@@ -127,46 +137,42 @@ static void enter(Arena *arena, const OrderGraph *graph, Racer *racers, OrderSty
     racer->mark = dd_mark(racer->model.layout->kernel);
 }
 
-static size_t progress_of(const Racer *racer)
+typedef enum { STAGE_ABSENT, STAGE_PREPARING, STAGE_STEPPING, STAGE_SATURATING } Stage;
+
+static Stage stage_of(const Racer *racer)
 {
-    if (!racer->model.moves)
-        return racer->model.synchronous ? 2 : racer->arena != NULL;
-    return racer->model.moves->joint ? 3 + racer->steps : SIZE_MAX;
+    if (racer->model.moves && !racer->model.moves->joint)
+        return STAGE_SATURATING;
+    return racer->sizes.count > 0 ? STAGE_STEPPING : racer->arena ? STAGE_PREPARING : STAGE_ABSENT;
 }
 
-/* Saturation cannot say how far it has got, so all that saturate lead together. */
+/* Only a search by steps says how well it is doing: by the size of the same set in each order. */
+static bool is_behind(const Racer *racer, const Racer *other)
+{
+    if (stage_of(racer) != STAGE_STEPPING || stage_of(other) != STAGE_STEPPING)
+        return stage_of(racer) < stage_of(other);
+    size_t steps =
+        racer->sizes.count < other->sizes.count ? racer->sizes.count : other->sizes.count;
+    return racer->sizes.items[steps - 1] > other->sizes.items[steps - 1];
+}
+
 static bool leads(const Racer *racer, const Racer *racers)
 {
-    size_t progress = progress_of(racer);
-    bool breaks_ties = racer->model.moves && racer->model.moves->joint;
     for (const Racer *other = racers; other < racers + ORDER_STYLES; other++)
-        if (progress_of(other) > progress ||
-            (breaks_ties && other < racer && progress_of(other) == progress))
+        if (is_behind(racer, other))
             return false;
     return true;
 }
 
-static void allow_sifting(const Racer *racer, size_t threshold_for_clusters)
-{
-    bool has_clusters = racer->model.moves && racer->model.moves->joint;
-    dd_sift_above(racer->model.layout->kernel,
-                  has_clusters ? threshold_for_clusters : SIFT_ANYTHING_ABOVE);
-}
-
 static Racer *run_round(Racer *racers, uint64_t allowance)
 {
-    bool is_leading[ORDER_STYLES];
     for (OrderStyle style = 0; style < ORDER_STYLES; style++)
-        is_leading[style] = leads(&racers[style], racers);
+        racers[style].is_leading = leads(&racers[style], racers);
     for (OrderStyle style = 0; style < ORDER_STYLES; style++) {
         Racer *racer = &racers[style];
         if (!racer->arena)
             continue;
-        if (is_leading[style] && !racer->may_sift && racer->model.moves) {
-            racer->may_sift = true;
-            allow_sifting(racer, SIFT_CLUSTERS_ABOVE);
-        }
-        if (finishes_within(racer, is_leading[style] ? allowance : allowance / SHARE_OF_THE_LEADER))
+        if (finishes_within(racer, racer->is_leading ? allowance : allowance / SHARE_OF_THE_LEADER))
             return racer;
     }
     return NULL;
@@ -197,10 +203,8 @@ Model model_of_synchronous(Arena *arena, const System *system)
     DdKernel *kernel = model.layout->kernel;
     dd_keep(model.layout->roots, model.reachable);
     synchronous->work_to_explore = FIRST_ALLOWANCE + dd_statistics(kernel).nodes_made;
-    dd_sift_above(kernel, 0);
     if (model.moves->joint)
         model.moves = relation_moves_within(winner->relation, model.reachable);
-    dd_sift_above(kernel, SIFT_ANYTHING_ABOVE);
     synchronous->never_blocks = synchronous_never_blocks(synchronous, model.reachable);
     if (!synchronous->never_blocks) {
         Dd moving = moves_image(model.moves, DD_BACKWARD, DD_TRUE, model.reachable);

@@ -4,6 +4,7 @@
 #define TROTH_CHECK_SYNCHRONOUS_H
 
 #include "base/map.h"
+#include "check/effort.h"
 #include "check/model.h"
 
 /* A protocol or an update. */
@@ -30,6 +31,7 @@ struct Synchronous {
     bool never_blocks; /* in a reachable state, every allowed joint action has an outcome */
     EventList cases;   /* see synchronous_cases */
     uint64_t work_to_explore;
+    Sifter sifter;
 
     Map coalition_by_members;
     LIST(struct Coalition *) coalitions;

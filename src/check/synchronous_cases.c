@@ -14,6 +14,7 @@ enum {
     WIDEST_VARIABLE = 4,
     CANDIDATES = 4,
     MOST_WORK_PER_CASE = 50000,
+    MOST_TANGLE = 100000, /* of a case that is worth conjoining */
 };
 
 /* What is left of an update in some case. */
@@ -144,8 +145,25 @@ static void divide_digits(Division *division, unsigned weight, Dd guard, PartLis
     }
 }
 
+typedef struct {
+    Division *division;
+    Case readers;
+} Dividing;
+
+static void divide_readers(void *context)
+{
+    const Dividing *job = context;
+    unsigned width = layout_width(job->division->splitter->layout, job->division->field);
+    divide_digits(job->division, width, job->readers.guard, job->readers.parts);
+}
+
+/* A field that says who acts takes the parts apart. One that has them copied for each of its values
+ * is not of that kind, and gives no cases. */
 static CaseList divide(Splitter *splitter, Case whole, size_t field)
 {
+    enum { WORK_PER_NODE = 3, WORK_PER_VALUE = 30, LEAST_WORK = 1000 };
+    uint64_t allowance =
+        LEAST_WORK + ((uint64_t)WORK_PER_VALUE << layout_width(splitter->layout, field));
     size_t chooser = chooser_of(splitter, field);
     Division division = {splitter, field,
                          .possible = chooser == NONE ? encode_in_range(splitter->layout, field)
@@ -154,9 +172,12 @@ static CaseList divide(Splitter *splitter, Case whole, size_t field)
     for (size_t i = 0; i < whole.parts.count; i++) {
         bool reads = index_list_find(&whole.parts.items[i].fields, field) != NONE;
         LIST_PUSH(splitter->arena, reads ? &readers : &division.bystanders, whole.parts.items[i]);
+        allowance +=
+            reads ? WORK_PER_NODE * dd_size(splitter->kernel, whole.parts.items[i].relation) : 0;
     }
-    divide_digits(&division, layout_width(splitter->layout, field), whole.guard, readers);
-    return division.cases;
+    bool is_divided = effort_try(splitter->kernel, arena_budget(splitter->arena), allowance,
+                                 divide_readers, &(Dividing){&division, {whole.guard, readers}});
+    return is_divided ? division.cases : (CaseList){0};
 }
 
 /* The narrow fields that most parts read. Among equals, those nearer the top come first. */
@@ -197,7 +218,7 @@ static CaseList best_division(Splitter *splitter, Case whole)
         long double tangle = 0;
         for (size_t j = 0; j < cases.count && tangle < least; j++)
             tangle += tangle_of(splitter, cases.items[j].parts);
-        if (tangle < least) {
+        if (cases.count > 0 && tangle < least) {
             best = cases;
             least = tangle;
         }
@@ -235,14 +256,18 @@ static void add_event(void *context)
         LIST_PUSH(splitter->arena, &splitter->events, event);
 }
 
+static bool conjoin_case(Splitter *splitter, Case leaf)
+{
+    return tangle_of(splitter, leaf.parts) <= MOST_TANGLE &&
+           effort_try(splitter->kernel, arena_budget(splitter->arena), MOST_WORK_PER_CASE,
+                      add_event, &(Conjunction){splitter, leaf});
+}
+
 static bool split_all(Splitter *splitter, CaseList cases)
 {
     for (size_t i = 0; i < cases.count; i++) {
         CaseList finer = best_division(splitter, cases.items[i]);
-        if (finer.count
-                ? !split_all(splitter, finer)
-                : !effort_try(splitter->kernel, arena_budget(splitter->arena), MOST_WORK_PER_CASE,
-                              add_event, &(Conjunction){splitter, cases.items[i]}))
+        if (finer.count > 0 ? !split_all(splitter, finer) : !conjoin_case(splitter, cases.items[i]))
             return false;
     }
     return true;

@@ -273,7 +273,7 @@ static Schedule schedule_new(const Relation *relation, DdDirection direction)
     survey_clusters(&scheduler);
     Schedule schedule = {.unread = dd_keep(relation->roots, survey_bits(&scheduler))};
     bool *is_taken = ARENA_ARRAY(scratch, bool, count);
-    while (schedule.stages.count < count) {
+    for (size_t taken = 0; taken < count; taken++) {
         size_t best = NONE;
         int64_t least = INT64_MAX;
         for (size_t i = count; i-- > 0;) {

@@ -69,6 +69,17 @@ static const Expr *yields_nothing(Translator *translator, const UpdateLine *line
     return expr_any(arena, faults.items, faults.count);
 }
 
+/* A condition that tests a choice is about allowed joint actions, so it fails where there is none.
+ */
+static const Expr *in_some_joint_action(Translator *translator, const Expr *condition)
+{
+    Arena *arena = translator->arena;
+    if (condition->uses & USES_CHOICE)
+        return condition;
+    const Expr *chosen = expr_make(arena, (Expr){.kind = EXPR_CHOSEN, .id = ENVIRONMENT + 1});
+    return expr_and(arena, condition, expr_or(arena, chosen, expr_not(arena, chosen)));
+}
+
 static void claim_in_range(Translator *translator, size_t agent, size_t line_number,
                            const UpdateLine *line)
 {
@@ -79,7 +90,8 @@ static void claim_in_range(Translator *translator, size_t agent, size_t line_num
         translator->syntax->agents.items[agent].evolution.items[line_number].assignments;
     Claim claim = {
         .kind = CLAIM_NEVER,
-        .formula = expr_and(translator->arena, line->guard, fault),
+        .formula =
+            in_some_joint_action(translator, expr_and(translator->arena, line->guard, fault)),
         .failure = string_format(translator->arena, "%s's `%s` can leave its range%s",
                                  translator->system->agents.items[agent].name,
                                  ispl_text(translator, assignments),
