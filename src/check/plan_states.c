@@ -9,7 +9,8 @@ Terrain plan_terrain(Query *query, Arena *arena, const Plan *plan)
     query_settle(query);
     if (plan->kind == PLAN_TABLEAU)
         return (Terrain){moves_obeying(arena, &query->labels, query->moves, &plan->tableau.rule, 1),
-                         query->states, plan->tableau.conditions};
+                         dd_and(kernel, query->states, plan->tableau.consistent),
+                         plan->tableau.conditions};
     Terrain terrain = {query->moves, query->states, query->assumption->conditions};
     Dd labels = labels_in(&query->labels, plan->hold);
     Dd sources = dd_exists(kernel, plan->hold, labels);

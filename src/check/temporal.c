@@ -128,6 +128,23 @@ Dd temporal_value(Query *query, const Expr *formula)
     }
 }
 
+/* Whether a step that changes nothing that the formula reads must leave the prophecies as they are,
+ * and may always do so. That is so of most formulae without X. */
+static bool ignores_stuttering(Query *query, const Tableau *tableau, DdBitList bits)
+{
+    DdKernel *kernel = query->kernel;
+    DdEvent stutter = tableau->rule.event;
+    Dd unchanged = DD_TRUE;
+    for (size_t i = 0; i < bits.count; i++)
+        unchanged = dd_and(
+            kernel, unchanged,
+            dd_iff(kernel, dd_current(kernel, bits.items[i]), dd_next(kernel, bits.items[i])));
+    Dd stays_consistent = dd_and_exists(kernel, tableau->consistent, unchanged, stutter.writes);
+    Dd steps =
+        dd_and(kernel, labels_apply(&query->labels, stutter.relation, NONE, 0), stays_consistent);
+    return steps == dd_and(kernel, unchanged, tableau->consistent);
+}
+
 Tableau temporal_tableau(Query *query, DdList parts)
 {
     DdKernel *kernel = query->kernel;
@@ -152,7 +169,11 @@ Tableau temporal_tableau(Query *query, DdList parts)
     }
     Dd relation = dd_keep(query->roots, dd_and_all(kernel, laws.items, laws.count));
     Dd writes = dd_keep(query->roots, dd_cube(kernel, bits.items, bits.count));
+    Dd unknowns = dd_and(kernel, dd_to_next(kernel, writes), labels_in(&query->labels, relation));
+    tableau.consistent = dd_keep(query->roots, dd_exists(kernel, relation, unknowns));
     tableau.rule = (Rule){{relation, writes}, RULE_NEVER_IDLE, DD_FALSE};
+    if (ignores_stuttering(query, &tableau, bits))
+        tableau.rule.watches = dd_keep(query->roots, query_bits_read(query, relation));
     dd_keep(query->roots, tableau.start);
     return tableau;
 }

@@ -13,6 +13,7 @@ typedef struct {
     Rule rule;
     ConditionList conditions; /* the assumed ones and the prophecies' own */
     Dd start;                 /* the formula holds */
+    Dd consistent;            /* the prophecies could be true of some future */
 } Tableau;
 
 /* `parts` are the values of the formula's conjuncts. */

@@ -149,6 +149,10 @@ static void put_chapter(Arena *arena, json_t *models, const Chapter *chapter, bo
     put_string(arena, object, "reachable_states", outcome->reachable_states);
     if (outcome->is_infinite)
         put(arena, object, "infinite", json_true());
+    json_t *statistics = put(arena, object, "statistics", json_object());
+    put_index(arena, statistics, "variables", outcome->statistics.variables);
+    put_index(arena, statistics, "peak_nodes", outcome->statistics.peak_nodes);
+    put_index(arena, statistics, "nodes_made", outcome->statistics.nodes_made);
     json_t *results = put(arena, object, "results", json_array());
     for (size_t i = 0; i < outcome->results.count; i++)
         put_result(arena, results, &outcome->results.items[i], chapter->stories[i]);
