@@ -79,6 +79,10 @@ static void load_diagram(void *context)
 {
     Load *load = context;
     Diagnostics *diagnostics = &load->job->diagnostics;
+    if (load->graph->fault) {
+        LIST_PUSH(diagnostics->arena, &diagnostics->entries, *load->graph->fault);
+        budget_stop(&load->job->budget, STOP_BAD_INPUT);
+    }
     Arena *arena = load->model_arena = arena_new(load->arena);
     const Spec *spec = spec_read(arena, diagnostics, load->graph, &load->inputs);
     const Protocol *protocol =

@@ -142,6 +142,9 @@ typedef struct {
     size_t drawn_actions; /* as the file's own tool would count them; inlining adds none */
     /* The lanes are the legacy syntax's partitions: agents only if the declarations name one. */
     bool lanes_are_boxes;
+    /* The error, not yet reported, that kept this one of a file's several diagrams from being read.
+     * It then has only a name and a position. */
+    const Diagnostic *fault;
     bool is_bpmn; /* nothing is guessed, a bar awaits every edge, and end events count */
 } Graph;
 typedef LIST(Graph) GraphList;

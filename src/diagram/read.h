@@ -9,7 +9,8 @@ typedef struct {
     StringList include_folders;
 } ReadOptions;
 
-/* Returns at least one graph. A file with none is bad input, and the error says what it holds. */
+/* Returns at least one graph; see also `Graph.fault`. A file with none is bad input, and the error
+ * says what it holds. */
 GraphList diagram_read(Arena *arena, Diagnostics *diagnostics, const Source *source,
                        const ReadOptions *options);
 

@@ -19,14 +19,21 @@ typedef struct {
     bool is_hidden;
 } Arrow;
 
+/* What holds the nodes that are first named between a `{` and its `}`. */
+typedef struct {
+    size_t lane;
+    size_t region;
+    size_t scope; /* the inner activity that this brace opens; NONE for a partition */
+} Group;
+
 typedef struct {
     Reader *reader;
     Map nodes;
     Map lanes;
-    IndexList partitions; /* the open ones */
-    IndexList decisions;  /* those whose `endif` is still to come */
-    size_t last;          /* where an arrow with no source starts */
-    Branch branch;        /* of such an arrow */
+    LIST(Group) groups;  /* the open ones */
+    IndexList decisions; /* those whose `endif` is still to come */
+    size_t last;         /* where an arrow with no source starts */
+    Branch branch;       /* of such an arrow */
 } Legacy;
 
 static const char *scan_code(const char *at)
@@ -128,7 +135,6 @@ static bool take_node(const char **at, NodeKind star, Mention *mention)
     *mention = (Mention){.kind = NODE_ACTION, .start = *at};
     if (scan_take(at, "(*")) {
         mention->kind = star;
-        mention->code = span_of(star == NODE_INITIAL ? "(*) -->" : "--> (*)");
         *at = scan_word(*at);
         return scan_take(at, ")");
     }
@@ -170,6 +176,10 @@ static bool take_target(const char **at, Mention *mention)
     const char *start = *at;
     if (take_decision(at, mention))
         return **at == '\n';
+    if (scan_take(at, "{")) {
+        *mention = (Mention){.kind = NODE_SCOPE, .start = start};
+        return **at == '\n';
+    }
     if (take_node(at, NODE_ACTIVITY_FINAL, mention) && take_target_suffix(at, mention))
         return true;
     if (!scan_is_word(*start))
@@ -204,11 +214,21 @@ static const char *node_key(Arena *arena, Span code)
     return text_string(&key);
 }
 
-/* A node's first mention gives its kind, its text and its partition. */
+static Group innermost_group(const Legacy *legacy)
+{
+    size_t count = legacy->groups.count;
+    return count ? legacy->groups.items[count - 1] : (Group){NONE, NONE, NONE};
+}
+
+/* A node's first mention gives its kind, its text and its group. Each inner activity has a `(*)` of
+ * its own. */
 static size_t find_node(Legacy *legacy, const Mention *mention)
 {
     Reader *reader = legacy->reader;
     const char *key = node_key(reader->scratch, mention->code);
+    Group group = innermost_group(legacy);
+    if (mention->kind == NODE_INITIAL || mention->kind == NODE_ACTIVITY_FINAL)
+        key = string_format(reader->scratch, "(*) %d %zu", mention->kind, group.region);
     size_t index = *key ? map_get(&legacy->nodes, key) : NONE;
     if (index != NONE)
         return index;
@@ -217,10 +237,8 @@ static size_t find_node(Legacy *legacy, const Mention *mention)
     map_put(reader->scratch, &legacy->nodes, key, index);
     Node *node = &reader->graph.nodes.items[index];
     reader_add_label(reader, &node->label, mention->text);
-    if (mention->partition.start)
-        node->lane = find_lane(legacy, mention->partition);
-    else if (legacy->partitions.count > 0)
-        node->lane = legacy->partitions.items[legacy->partitions.count - 1];
+    node->lane = mention->partition.start ? find_lane(legacy, mention->partition) : group.lane;
+    node->region = group.region;
     reader->graph.drawn_actions += mention->kind == NODE_ACTION;
     return index;
 }
@@ -240,6 +258,28 @@ static void add_edge(Legacy *legacy, size_t source, size_t target, const Arrow *
     reader_add_label(reader, &edge->label, arrow->label);
 }
 
+static void open_inner_activity(Legacy *legacy, size_t scope)
+{
+    Reader *reader = legacy->reader;
+    Graph *graph = &reader->graph;
+    Group outer = innermost_group(legacy);
+    graph->nodes.items[scope].body = graph->regions.count;
+    LIST_PUSH(reader->scratch, &legacy->groups, (Group){outer.lane, graph->regions.count, scope});
+    LIST_PUSH(reader->arena, &graph->regions, (Region){REGION_BODY, "", outer.region});
+    legacy->last = NONE;
+}
+
+/* The next arrow goes on from an inner activity as a whole. */
+static void close_group(Legacy *legacy)
+{
+    size_t scope = innermost_group(legacy).scope;
+    legacy->groups.count -= legacy->groups.count > 0;
+    if (scope == NONE)
+        return;
+    legacy->last = scope;
+    legacy->branch = BRANCH_PLAIN;
+}
+
 /* `source -->[label] target`. The source is optional, and so is the arrow before an `if`. */
 static bool read_arrow(Legacy *legacy, const char **at)
 {
@@ -254,6 +294,8 @@ static bool read_arrow(Legacy *legacy, const char **at)
     take_arrow_label(at, &arrow);
     if (!take_target(at, &to) || (!has_arrow && to.kind != NODE_DIAMOND))
         return false;
+    if (!has_source && legacy->last == NONE && innermost_group(legacy).region != NONE)
+        legacy->last = find_node(legacy, &(Mention){NODE_INITIAL, .start = arrow.start});
     size_t source = has_source ? find_node(legacy, &from) : legacy->last;
     size_t target = find_node(legacy, &to);
     add_edge(legacy, source, target, &arrow);
@@ -261,6 +303,8 @@ static bool read_arrow(Legacy *legacy, const char **at)
     legacy->branch = to.kind == NODE_DIAMOND ? BRANCH_THEN : BRANCH_PLAIN;
     if (to.kind == NODE_DIAMOND)
         LIST_PUSH(legacy->reader->scratch, &legacy->decisions, target);
+    if (to.kind == NODE_SCOPE)
+        open_inner_activity(legacy, target);
     return true;
 }
 
@@ -285,8 +329,8 @@ static bool open_partition(Legacy *legacy, const char *at)
         return false;
     if (!take_quoted(&at, &name))
         name = (Span){at, at + strcspn(at, " {#\n")};
-    size_t lane = find_lane(legacy, name);
-    LIST_PUSH(legacy->reader->scratch, &legacy->partitions, lane);
+    Group group = {find_lane(legacy, name), innermost_group(legacy).region, NONE};
+    LIST_PUSH(legacy->reader->scratch, &legacy->groups, group);
     return true;
 }
 
@@ -299,7 +343,7 @@ void plantuml_read_legacy(Reader *reader)
         if (span_is(line, "else|end if"))
             read_else_or_end(&legacy, span_is(line, "else"));
         else if (span_is(line, "}|end partition"))
-            legacy.partitions.count -= legacy.partitions.count > 0;
+            close_group(&legacy);
         else if (!span_is(line, "{") && !open_partition(&legacy, at) && !read_arrow(&legacy, &at))
             reader_refuse_line(reader, "a diagram that uses (*) is in the legacy syntax, where "
                                        "each line is like `\"From\" -->[label] \"To\"`");

@@ -37,8 +37,8 @@ static void make_names_distinct(Arena *arena, Arena *scratch, GraphList graphs)
     }
 }
 
-/* Returns false if the script is no activity diagram. */
-static bool read_script(Reader *reader, const char **holds)
+/* The graph stays empty if the script is no activity diagram. */
+static void read_script(Reader *reader, const char **holds)
 {
     reader->at = text_string(&reader->script->text);
     Syntax syntax = plantuml_tell_syntax(*reader, holds);
@@ -46,7 +46,46 @@ static bool read_script(Reader *reader, const char **holds)
         plantuml_read_current(reader);
     else if (syntax == SYNTAX_LEGACY)
         plantuml_read_legacy(reader);
-    return reader->graph.nodes.count > 0;
+}
+
+typedef struct {
+    Includer includer;
+    size_t allowance; /* of the preprocessor, for the whole file */
+    const Section *section;
+    Reader reader;
+    Script script;
+    const char *holds; /* the section, if that is no activity diagram */
+} FileReader;
+
+static void read_section(void *context)
+{
+    FileReader *file = context;
+    Includer *includer = &file->includer;
+    file->script = (Script){.text.arena = includer->scratch};
+    file->reader = (Reader){.arena = includer->arena,
+                            .scratch = includer->scratch,
+                            .diagnostics = includer->diagnostics,
+                            .script = &file->script};
+    file->holds = plantuml_describe_tag(includer->arena, file->section->tag);
+    if (file->holds)
+        return;
+    plantuml_preprocess(includer, file->section->lines, &file->allowance, &file->script);
+    read_script(&file->reader, &file->holds);
+}
+
+/* An error goes with its diagram, so that it stops no other and concerns only those who want it. */
+static void read_one_of_several(FileReader *file)
+{
+    Arena *arena = file->includer.arena;
+    Diagnostics *diagnostics = file->includer.diagnostics;
+    Stop stop = budget_try(arena_budget(arena), read_section, file);
+    if (stop && stop != STOP_BAD_INPUT)
+        budget_stop(arena_budget(arena), stop);
+    if (!stop)
+        return;
+    const Diagnostic *fault = &diagnostics->entries.items[--diagnostics->entries.count];
+    file->reader.graph = (Graph){.name = file->reader.graph.name,
+                                 .fault = arena_copy(arena, fault, 1, sizeof *fault)};
 }
 
 GraphList plantuml_read(Arena *arena, Diagnostics *diagnostics, const Source *source,
@@ -54,28 +93,27 @@ GraphList plantuml_read(Arena *arena, Diagnostics *diagnostics, const Source *so
 {
     Arena *scratch = arena_new(arena);
     SectionList sections = plantuml_find_sections(scratch, diagnostics, source);
-    Includer includer = {.arena = arena,
-                         .scratch = scratch,
-                         .diagnostics = diagnostics,
-                         .model = source,
-                         .options = options};
-    size_t allowance = PREPROCESS_MAX_BYTES;
+    FileReader file = {.includer = {.arena = arena,
+                                    .scratch = scratch,
+                                    .diagnostics = diagnostics,
+                                    .model = source,
+                                    .options = options},
+                       .allowance = PREPROCESS_MAX_BYTES};
     GraphList graphs = {0};
     *holds = NULL;
     for (size_t i = 0; i < sections.count; i++) {
-        const Section *section = &sections.items[i];
-        const char *other = plantuml_describe_tag(arena, section->tag);
-        Script script = {.text.arena = scratch};
-        Reader reader = {
-            .arena = arena, .scratch = scratch, .diagnostics = diagnostics, .script = &script};
-        if (!other)
-            plantuml_preprocess(&includer, section->lines, &allowance, &script);
-        if (!other && read_script(&reader, &other)) {
-            reader.graph.name = choose_name(arena, section, reader.graph.name);
-            reader.graph.position = section->position;
-            LIST_PUSH(arena, &graphs, reader.graph);
+        file.section = &sections.items[i];
+        if (sections.count > 1)
+            read_one_of_several(&file);
+        else
+            read_section(&file);
+        Graph graph = file.reader.graph;
+        if (graph.nodes.count > 0 || graph.fault) {
+            graph.name = choose_name(arena, file.section, graph.name);
+            graph.position = file.section->position;
+            LIST_PUSH(arena, &graphs, graph);
         } else if (!*holds) {
-            *holds = other;
+            *holds = file.holds;
         }
     }
     if (!*holds)
