@@ -248,6 +248,21 @@ static void count_states(void *context)
             checker_state_count(analysis->checker, analysis->arena);
 }
 
+static void require_faithful_fairness(const Analysis *analysis)
+{
+    FairnessList fairness = analysis->outcome->system->fairness;
+    for (size_t i = 0; i < fairness.count; i++) {
+        Claim claim = {CLAIM_NEVER, fairness.items[i].discrepancy, .node = NONE, .agent = NONE};
+        if (claim.formula &&
+            analysis_decide(analysis, analysis->arena, &claim, WANT_VERDICT).verdict !=
+                VERDICT_HOLDS)
+            diagnostics_fail(analysis->diagnostics, fairness.items[i].position,
+                             "name the act without arguments, as in `fair Accept`",
+                             "this condition depends on the past, since its act may come when the "
+                             "commitment's content has never been possible");
+    }
+}
+
 /* With no fair path every A would hold. */
 static void require_fair_starts(const Analysis *analysis)
 {
@@ -293,6 +308,7 @@ static void run_errand(void *context)
     Analysis *analysis = errand->analysis;
     if (!analysis->checker)
         analysis->checker = checker_new(analysis->engine, analysis->outcome->system);
+    require_faithful_fairness(analysis);
     require_fair_starts(analysis);
     errand->work(errand->context);
 }

@@ -56,6 +56,13 @@ static bool ends_in(Arena *arena, const System *system, const Trace *trace, cons
            (last > 0 && condition->uses & USES_OPEN_STEP && values[last - 1] & SHOWS_TRUE);
 }
 
+static bool shows_at(Arena *arena, const System *system, const Trace *trace, size_t at,
+                     const Expr *formula, bool holds)
+{
+    Shown shown = timeline_shows(timeline_new(arena, system, trace, formula), formula)[at];
+    return shown & (holds ? SHOWS_TRUE : SHOWS_FALSE);
+}
+
 /* The run is itself the path that the outermost quantifier asks for. */
 static bool bears_out(Arena *arena, const System *system, const Trace *trace, const Expr *formula,
                       bool holds)
@@ -64,24 +71,80 @@ static bool bears_out(Arena *arena, const System *system, const Trace *trace, co
         formula = expr_meaning(formula->operands[0]);
     if (formula->kind == (holds ? EXPR_SOME_PATH : EXPR_ALL_PATHS))
         formula = formula->operands[0];
-    Shown shown = timeline_shows(timeline_new(arena, system, trace, formula), formula)[0];
-    return shown & (holds ? SHOWS_TRUE : SHOWS_FALSE);
+    return shows_at(arena, system, trace, 0, formula, holds);
+}
+
+/* The first `at` steps of `run`, and then `branch`: a branch keeps the past that led to it. */
+static const Trace *with_its_past(Arena *arena, const Trace *run, size_t at, const Trace *branch)
+{
+    Trace *whole = ARENA_NEW(arena, Trace);
+    *whole = (Trace){.start = run->start, .session = run->session};
+    whole->loop = branch->loop == NONE ? NONE : at + branch->loop;
+    for (size_t i = 0; i < at + branch->steps.count; i++)
+        LIST_PUSH(arena, &whole->steps, i < at ? run->steps.items[i] : branch->steps.items[i - at]);
+    for (size_t i = 0; i < branch->remarks.count; i++) {
+        LIST_PUSH(arena, &whole->remarks, branch->remarks.items[i]);
+        whole->remarks.items[i].at += at;
+    }
+    return whole;
+}
+
+/* Common knowledge fails along a chain of look-alike states, and only the last refutes its operand.
+ */
+static bool passes_doubt_on(const Remark *doubt)
+{
+    for (size_t i = 0; i < doubt->branch->remarks.count; i++) {
+        const Remark *next = &doubt->branch->remarks.items[i];
+        if (next->formula == doubt->formula && next->at == doubt->branch_at && !next->holds)
+            return doubt->formula->kind == EXPR_COMMON_KNOWLEDGE;
+    }
+    return false;
+}
+
+/* Each branch must give its operator's operand the value that the remark claims for the operator. A
+ * play is only one outcome of a strategy, so it is just replayed. */
+static bool branches_bear_out(Arena *arena, const System *system, const Trace *trace, bool is_fair)
+{
+    for (size_t i = 0; i < trace->remarks.count; i++) {
+        const Remark *remark = &trace->remarks.items[i];
+        if (!remark->branch || remark->kind == REMARK_STRATEGY)
+            continue;
+        bool is_doubt = remark->kind == REMARK_LOOK_ALIKE;
+        size_t at = is_doubt ? remark->branch_at : remark->at;
+        const Trace *whole = with_its_past(
+            arena, is_doubt ? &(Trace){remark->branch->start, .session = trace->session} : trace,
+            is_doubt ? 0 : at, remark->branch);
+        if (is_fair && whole->loop != NONE &&
+            !evidence_loop_is_fair(arena, system, whole, system->fairness))
+            return false;
+        if (!passes_doubt_on(remark) &&
+            !shows_at(arena, system, whole, at, remark->formula->operands[0], remark->holds))
+            return false;
+        if (!branches_bear_out(arena, system, whole, is_fair))
+            return false;
+    }
+    return true;
 }
 
 const char *evidence_flaw(Arena *arena, const System *system, const Claim *claim, bool holds,
                           const Trace *trace)
 {
+    bool is_fair = claim->kind == CLAIM_HOLDS;
     if (!interpreter_replays(arena, system, trace))
         return "internal error: the engine gave a trace that the model does not allow";
-    if (claim->kind == CLAIM_HOLDS && trace->loop != NONE &&
+    if (is_fair && trace->loop != NONE &&
         !evidence_loop_is_fair(arena, system, trace, system->fairness))
         return "internal error: the engine gave a trace whose loop is not fair";
     Arena *scratch = arena_new(arena);
-    bool shows = claim->kind == CLAIM_NEVER || claim->kind == CLAIM_SOMETIMES
-                     ? ends_in(scratch, system, trace, claim->formula)
-                     : bears_out(scratch, system, trace, claim->formula, holds);
+    const char *flaw = NULL;
+    if (claim->kind == CLAIM_NEVER || claim->kind == CLAIM_SOMETIMES
+            ? !ends_in(scratch, system, trace, claim->formula)
+            : !bears_out(scratch, system, trace, claim->formula, holds))
+        flaw = "internal error: the engine gave a trace that does not bear it out";
+    else if (!branches_bear_out(scratch, system, trace, is_fair))
+        flaw = "internal error: the engine gave a branch that does not bear its formula out";
     arena_free(scratch);
-    return shows ? NULL : "internal error: the engine gave a trace that does not bear it out";
+    return flaw;
 }
 
 bool evidence_can_name(const Expr *formula)

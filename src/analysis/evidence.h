@@ -5,7 +5,8 @@
 #include "system/requirement.h"
 
 /* Why a trace is no evidence that the claim `holds`, or fails; NULL if it is. The trace must
- * replay, be fair where the claim is about fair paths, and bear the verdict out. */
+ * replay, be fair where the claim is about fair paths, and bear the verdict out; so must each of
+ * its branches, for the subformula that it explains. */
 const char *evidence_flaw(Arena *arena, const System *system, const Claim *claim, bool holds,
                           const Trace *trace);
 

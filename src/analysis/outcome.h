@@ -24,6 +24,9 @@ typedef struct {
     Position position;
 } Finding;
 
+/* How a note on vacuity starts. */
+#define VACUITY_NOTE "Vacuity: "
+
 typedef struct {
     const char *name;
     RequirementKind kind;

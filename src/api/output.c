@@ -112,5 +112,7 @@ static void write_output(void *context)
 
 troth_status troth_write_file(troth_job *job, const char *path, const char *text)
 {
-    return status_of(budget_try(&job->budget, write_output, &(Output){job, path, text}));
+    Stop stop = budget_try(&job->budget, write_output, &(Output){job, path, text});
+    job->report.lost_output |= stop == STOP_BAD_INPUT;
+    return status_of(stop);
 }

@@ -260,7 +260,7 @@ void ispl_translate_formulae(Translator *translator)
     for (size_t i = 0; i < file->fairness.count; i++) {
         const Expr *condition = translate(translator, LOGIC_FAIRNESS, file->fairness.items[i].body);
         LIST_PUSH(translator->arena, &translator->system->fairness,
-                  (Fairness){NULL, condition, condition->text, condition->position});
+                  (Fairness){NULL, condition, condition->text, .position = condition->position});
     }
     for (size_t i = 0; i < file->formulae.count; i++)
         add_property(translator, &file->formulae.items[i], i + 1);

@@ -78,9 +78,16 @@ typedef enum {
     /* Agent `id` [of a session]. For a replicated agent, session 0 means all of its copies. */
     EXPR_AGENT,
 
-    /* Means its operand. It marks an atom as the user wrote it, `text`, around its expansion. */
+    /* Means its operand. It marks an atom as the user wrote it, `text`, around its expansion. `id`
+     * is a WrittenKind. */
     EXPR_WRITTEN,
 } ExprKind;
+
+typedef enum {
+    WRITTEN_ATOM,
+    WRITTEN_DEFINE, /* its operand is in the user's words too */
+    WRITTEN_ACT,    /* an action formula; its operand is `step and F- (made and E content)` */
+} WrittenKind;
 
 /* The two differ only where a dead end has no successor. */
 typedef enum {

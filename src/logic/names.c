@@ -206,6 +206,19 @@ void names_require_community(Scope *scope, const Token *agent)
             "`%s` is not a replicated agent", agent->text);
 }
 
+const Syntax *scope_spell_out_agent(const Scope *scope, const Syntax *agent)
+{
+    const Binding *binding = syntax_is_plain_name(agent) ? scope->bindings : NULL;
+    while (binding && !string_equal(binding->name, agent->name->value))
+        binding = binding->outer;
+    if (!binding)
+        return agent;
+    Syntax *member = arena_copy(scope->arena, agent, 1, sizeof *agent);
+    member->name = binding->community;
+    member->index = agent;
+    return member;
+}
+
 static void add_agents(Scope *scope, const Syntax *member, bool means_all, ExprList *agents)
 {
     Arena *arena = scope->arena;
@@ -214,6 +227,7 @@ static void add_agents(Scope *scope, const Syntax *member, bool means_all, ExprL
             add_agents(scope, member->operands.items[i], false, agents);
         return;
     }
+    member = scope_spell_out_agent(scope, member);
     if (member->kind != SYNTAX_NAME || member->owner || member->is_call)
         diagnostics_fail(scope->diagnostics, member->first->position,
                          "as in `K(Slave, p)` or `GK({Master, Slave[1]}, p)`", "expected an agent");
@@ -321,6 +335,20 @@ static void require_no_index(const Scope *scope, const Syntax *syntax)
                          "`%s` does not belong to a session", syntax->name->text);
 }
 
+static const Expr *as_written(Scope *scope, const Syntax *syntax, const Expr *meaning,
+                              bool is_defined)
+{
+    ExprKind kind = meaning->kind;
+    bool is_leaf = kind == EXPR_VARIABLE || kind == EXPR_PREDICATE || kind == EXPR_STEP;
+    if (!is_defined && (is_leaf || (kind == EXPR_WRITTEN && meaning->id == WRITTEN_ACT)))
+        return names_mark_written(scope, syntax, meaning);
+    if (kind == EXPR_CONSTANT && meaning->type != TYPE_BOOL)
+        return meaning;
+    Expr shape = {.kind = EXPR_WRITTEN, .count = 1, .operands = &meaning};
+    shape.id = is_defined ? WRITTEN_DEFINE : WRITTEN_ATOM;
+    return names_mark_written(scope, syntax, &shape);
+}
+
 Term names_find(Scope *scope, const Syntax *syntax)
 {
     Term term = {syntax->owner ? NULL : own_word(scope, syntax), NULL};
@@ -336,11 +364,6 @@ Term names_find(Scope *scope, const Syntax *syntax)
         require_no_index(scope, syntax);
     if (syntax->index)
         term.expr = scope_in_session(scope, term.expr, syntax->index);
-    ExprKind kind = term.expr->kind;
-    if (!is_defined && (kind == EXPR_VARIABLE || kind == EXPR_PREDICATE || kind == EXPR_STEP))
-        term.expr = names_mark_written(scope, syntax, term.expr);
-    else if (kind != EXPR_CONSTANT || term.expr->type == TYPE_BOOL)
-        term.expr = expr_written(scope->arena, syntax_text(scope->arena, syntax),
-                                 syntax->first->position, term.expr);
+    term.expr = as_written(scope, syntax, term.expr, is_defined);
     return term;
 }

@@ -7,6 +7,7 @@
 typedef struct Binding {
     const char *name;
     size_t binder;
+    const Token *community; /* the agent after `in` */
     const struct Binding *outer;
 } Binding;
 

@@ -80,6 +80,9 @@ int64_t scope_constant_number(Scope *scope, const Syntax *syntax);
 /* The meaning of a definition's body, which sees no enclosing quantifier's variable. */
 Term scope_expand(Scope *scope, Definition *definition);
 
+/* `Slave[s]` for the `s` of an enclosing `forall s in Slave`; any other syntax as it is. */
+const Syntax *scope_spell_out_agent(const Scope *scope, const Syntax *agent);
+
 /* The session that an index names. */
 const Expr *scope_session(Scope *scope, const Syntax *index);
 /* `expr`, which is about session `self`, for the session that `index` names instead. */

@@ -242,7 +242,7 @@ static const Expr *quantifier(Scope *scope, const Syntax *syntax)
 {
     names_require_community(scope, syntax->owner);
     scope_require_unreserved(scope, syntax->name);
-    Binding binding = {syntax->name->value, scope->binder_count++, scope->bindings};
+    Binding binding = {syntax->name->value, scope->binder_count++, syntax->owner, scope->bindings};
     scope->bindings = arena_copy(scope->arena, &binding, 1, sizeof binding);
     const Expr *body = scope_formula(scope, syntax->operands.items[0]);
     scope->bindings = binding.outer;

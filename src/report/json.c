@@ -86,8 +86,10 @@ static void put_story(Arena *arena, json_t *parent, const char *key, const Story
     put_run(arena, object, story);
     if (story->has_community && story->trace->session)
         put_index(arena, object, "session", story->trace->session);
-    if (story->pump_start != NONE)
+    if (story->pump_start != NONE) {
+        put_index(arena, object, "loop", story->pump_start);
         put_index(arena, object, "pump", story->pump_start);
+    }
     json_t *remarks = put(arena, object, "remarks", json_array());
     for (size_t i = 0; i < story->remarks.count; i++)
         put_remark(arena, remarks, &story->remarks.items[i]);
@@ -189,9 +191,11 @@ static void put_vacuity_warnings(Arena *arena, json_t *warnings, const Outcome *
 {
     for (size_t i = 0; i < outcome->results.count; i++) {
         const Result *result = &outcome->results.items[i];
-        if (result->is_vacuous)
-            put_line(arena, warnings, position_text(arena, result->position),
-                     result->notes.items[0]);
+        for (size_t j = 0; j < result->notes.count; j++)
+            if (string_starts_with(result->notes.items[j], VACUITY_NOTE))
+                put_line(arena, warnings, position_text(arena, result->position),
+                         string_format(arena, "%s holds vacuously. %s", result->name,
+                                       result->notes.items[j]));
     }
 }
 

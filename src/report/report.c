@@ -21,7 +21,7 @@ const char *model_title(Arena *arena, const Model *model)
 
 int report_status(const Report *report)
 {
-    bool refused = false;
+    bool refused = report->lost_output;
     bool fails = false;
     bool unknown = report->unread.count > 0;
     for (size_t i = 0; i < report->unread.count; i++)

@@ -23,7 +23,8 @@ typedef struct {
     LIST(const Chapter *) chapters;
     LIST(Unread) unread;
     const Diagnostics *diagnostics;
-    bool has_labels; /* the JSON lists how the labels were read */
+    bool has_labels;  /* the JSON lists how the labels were read */
+    bool lost_output; /* a file could not be written */
 } Report;
 
 typedef struct {

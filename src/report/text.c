@@ -89,7 +89,10 @@ static void add_indented(Page *page, Ink ink, const char *words)
 static const char *finding_text(Arena *arena, const Model *model, const Finding *finding)
 {
     Position position = finding->position;
-    if (position.line == 0 || !position.source)
+    bool is_about_all = model->protocol && finding->node == NONE &&
+                        position.source == model->protocol->spec->graph->position.source &&
+                        position.line == model->protocol->spec->graph->position.line;
+    if (position.line == 0 || !position.source || is_about_all)
         return finding->text;
     const char *place = string_equal(position.source->path, model->file)
                             ? string_format(arena, "line %u", position.line)
@@ -134,7 +137,8 @@ static void add_evidence(Page *page, const Result *result, const Story *story)
                   : ".");
     page_end_line(page);
     page_add_story(page, story, 2);
-    if (result->kind == REQUIREMENT_CHECK && story->ending == ENDING_OPEN)
+    /* A failure with someone to blame lies in a step, and not in where the tokens rest. */
+    if (result->kind == REQUIREMENT_CHECK && story->ending == ENDING_OPEN && !result->blamed)
         page_add_tokens(page, story, 2);
 }
 

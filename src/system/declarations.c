@@ -205,15 +205,44 @@ void declarations_read(Declarations *declarations, const SpecInputs *inputs)
     }
 }
 
+/* An action formula asks that `PC` has held. In all but odd models that is so just when the
+ * commitment has been made, which needs no past. */
+static const Expr *without_past_of_acts(Arena *arena, const Expr *formula)
+{
+    if (!(formula->uses & USES_PAST))
+        return formula;
+    if (formula->kind == EXPR_WRITTEN && formula->id == WRITTEN_ACT) {
+        const Expr *const *parts = formula->operands[0]->operands;
+        const Expr *made = expr_meaning(parts[1]->operands[0])->operands[0];
+        return expr_and(arena, parts[0], made);
+    }
+    const Expr **operands = ARENA_ARRAY(arena, const Expr *, formula->count);
+    for (size_t i = 0; i < formula->count; i++)
+        operands[i] = without_past_of_acts(arena, formula->operands[i]);
+    return expr_rebuild(arena, formula, operands);
+}
+
+/* `F p` and `G F p` hold infinitely often just if `p` does. */
+static const Expr *recurring_part(const Expr *formula)
+{
+    const Expr *inner = formula->kind == EXPR_ALWAYS ? formula->operands[0] : formula;
+    return inner->kind == EXPR_EVENTUALLY ? inner->operands[0] : formula;
+}
+
 static Fairness resolve_condition(Scope *scope, const Stated *stated)
 {
-    const Expr *condition = scope_formula(scope, stated->formula);
-    if (condition->uses & (USES_PAST | USES_OPEN_FUTURE))
+    Arena *arena = scope->arena;
+    const Expr *declared = recurring_part(scope_formula(scope, stated->formula));
+    Fairness condition = {.text = stated->text, .position = stated->position};
+    condition.response = without_past_of_acts(arena, declared);
+    if (condition.response->uses & (USES_PAST | USES_OPEN_FUTURE))
         diagnostics_fail(scope->diagnostics, stated->formula->first->position,
-                         "`fair p` already means `G F p`; name an act without arguments, as in "
-                         "`fair Accept`, or put the assumption in the property: `A (G F p -> q)`",
+                         "put the assumption in the property: `A (G F p -> q)`",
                          "a fairness condition cannot look into the past or the future");
-    return (Fairness){.response = condition, .text = stated->text, .position = stated->position};
+    if (condition.response != declared)
+        condition.discrepancy =
+            expr_not(arena, expr_binary(arena, EXPR_IFF, declared, condition.response));
+    return condition;
 }
 
 static Requirement resolve_property(Scope *scope, const Stated *stated)

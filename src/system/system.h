@@ -95,6 +95,8 @@ typedef struct {
     const Expr *response;
     const char *text; /* the declaration that it comes from */
     Position position;
+    /* Where `response` differs from what was declared, which must be nowhere; may be NULL. */
+    const Expr *discrepancy;
 } Fairness;
 typedef LIST(Fairness) FairnessList;
 

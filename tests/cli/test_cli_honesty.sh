@@ -27,12 +27,57 @@ for formula in 'AG not (Attack and Challenge)' 'AG (challenges <= MAX)' 'EF Time
     json 'result("p").vacuous == null and .warnings == []'
 done
 
+# An atom that is never true is named wherever it stands.
+for formula in 'AG (Withdraw <-> deadlock)' 'AG not (Withdraw so Accept)' 'AG not Withdraw' \
+    'AG (Attack or Withdraw -> EF Accept)'; do
+    ask 0 "$formula"
+    json 'result("p").notes[0] | contains("`Withdraw` is never true (no action performs")'
+done
+ask 0 'forall s in Slave: AG (challenges[s] > MAX -> Attack[s])'
+json 'result("p").notes[0] | contains("`challenges[s] > MAX` is never true")'
+ask 0 'AG (violated(join) -> F Timeout)'
+json 'result("p").notes[0] | contains("`violated(join)` is never true")'
+ask 0 'AG (Attack and Challenge <-> Accept and Refuse and done)'
+json 'result("p").notes[0] | contains("`done` does not affect the result")'
+ask 0 'AG (Challenge -> (Challenge so Defend))'
+json 'result("p").notes[0] | contains("only if p is still true after the step")'
+
+# Inside a define, only what is never true counts.
+cat >>pnaws.troth <<'END'
+define answered = Challenge -> F Justify
+define closed = outcome = joined or outcome = refused or outcome = timed_out
+END
+ask 0 'AG answered' -D MAX=0
+json 'result("p").notes[0] | contains("`Challenge` is never true")'
+for formula in 'AG answered' 'AG (Timeout -> X closed)' 'AG not deadlock' 'A (not deadlock U final)' \
+    'AG not violated(join)' 'AG (Justify(Master, join) -> F- Challenge(Slave, join))' \
+    'forall s in Slave: AG (Accept(s, join) -> X K(s, outcome[s] = joined))'; do
+    ask 0 "$formula"
+    json 'result("p").vacuous == null and .warnings == []'
+done
+
 diagram offer.puml '|Shop|' start ':Create sale;' '|Buyer|' ':Refuse sale;' stop
 echo 'commitment sale = PC(Shop, Buyer, F Refuse)' >offer.troth
 run 0 check offer.puml -p 'p: AG not violated(sale)' --json
 json 'result("p").vacuous and result("commitments-kept").vacuous'
 run 0 check offer.puml
 says out "commitments-kept holds vacuously"
+
+# An act on a commitment whose content was never possible.
+echo 'commitment sale = PC(Shop, Buyer, G not Refuse)' >offer.troth
+run 1 check offer.puml -p 'p: EF Refuse(Buyer, sale)' --json
+json 'result("p").notes[0] | contains("never true (the act happens, but")'
+echo 'fair final or Refuse(Buyer, sale)' >>offer.troth
+run 2 check offer.puml
+says err "offer.troth:2:1: error: this condition depends on the past"
+
+diagram haggle.puml '|Shop|' start ':Create sale;' '|Buyer|' 'while (true)' 'if (mood) then (good)' \
+    ':Challenge sale;' 'else (bad)' ':Attack sale;' endif endwhile
+for condition in 'Attack(Buyer, sale)' 'G F Attack'; do
+    printf '%s\n' 'commitment sale = PC(Shop, Buyer, true)' "fair $condition" >haggle.troth
+    run 1 check haggle.puml -p 'p: G F Attack(Buyer, sale)' -p 'q: F Challenge' --json
+    json 'result("p").relies_on_fairness and result("q").verdict == "fails"'
+done
 
 # A witness, a look-alike state, and a step by another session.
 ask 0 'EF outcome[2] = timed_out'

@@ -28,6 +28,7 @@ static const Token *argument_name(Call *call, const Syntax *argument, const char
 
 static size_t agent_argument(Call *call, const Syntax *argument)
 {
+    argument = scope_spell_out_agent(&call->reader->scope, argument);
     size_t agent = agents_require(call->reader, argument_name(call, argument, "an agent"));
     if (argument->index && !agents_is_replicated(call->reader, agent))
         diagnostics_fail(call->reader->diagnostics, argument->index->first->position,

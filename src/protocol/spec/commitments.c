@@ -38,7 +38,13 @@ static const Expr *expand(SpecReader *reader, Definition *definition)
 
 const Expr *commitments_content(SpecReader *reader, size_t commitment)
 {
-    return expand(reader, &reader->commitments.items[commitment].content);
+    Definition *content = &reader->commitments.items[commitment].content;
+    if (content->is_expanding)
+        diagnostics_fail(reader->diagnostics, content->name->position,
+                         "`PC`, and an act with arguments, depend on the content; in it, name the "
+                         "act alone, as in `F Accept`",
+                         "`%s` depends on itself", content->name->text);
+    return expand(reader, content);
 }
 
 const Expr *commitments_made(const SpecReader *reader, size_t commitment)
@@ -100,7 +106,13 @@ const Expr *commitments_act(SpecReader *reader, size_t commitment, size_t kind, 
     if (kind == ACT_CREATE)
         return step;
     const Expr *holds = written(reader, "PC", commitment, commitments_holds(reader, commitment));
-    return expr_binary(reader->arena, EXPR_AND, step, expr_unary(reader->arena, EXPR_ONCE, holds));
+    const Expr *meaning =
+        expr_binary(reader->arena, EXPR_AND, step, expr_unary(reader->arena, EXPR_ONCE, holds));
+    return expr_make(reader->arena, (Expr){.kind = EXPR_WRITTEN,
+                                           .id = WRITTEN_ACT,
+                                           .count = 1,
+                                           .operands = &meaning,
+                                           .text = reader->act_kinds.items[kind].name});
 }
 
 /* Some earlier step met `start`, and `meanwhile` has held in every state since, until this one. */

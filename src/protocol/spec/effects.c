@@ -117,9 +117,23 @@ static const Expr *avoids_clash(const SpecReader *reader, const Effect *effect,
     return safe;
 }
 
+static void require_declared_target(const SpecReader *reader, const Syntax *target)
+{
+    const Token *name = target->name;
+    if (map_get(&reader->variable_by_name, name->value) != NONE ||
+        scope_find(&reader->scope, name->value))
+        return;
+    StringList variables = {0};
+    for (size_t i = 0; i < reader->variables.count; i++)
+        LIST_PUSH(reader->arena, &variables, reader->variables.items[i].name->text);
+    scope_fail_unknown(&reader->scope, name, "variable", variables,
+                       "declare it with `var`; if this is prose, put it in double quotes");
+}
+
 static void add_effect(SpecReader *reader, NodeMeaning *node, const Effect *effect)
 {
     Arena *arena = reader->arena;
+    require_declared_target(reader, effect->target);
     Term target = scope_term(&reader->scope, effect->target);
     if (target.expr->kind != EXPR_VARIABLE)
         diagnostics_fail(reader->diagnostics, effect->target->first->position,
