@@ -33,7 +33,7 @@ browser_start() {
     "${CHROMIUM:-chromium}" "${flags[@]}" 3<requests 4>replies >browser.log 2>&1 &
     browser_id=$!
     exec {to_browser}>requests {from_browser}<replies
-    trap 'browser_stop; rm -rf "$scratch"' EXIT
+    trap 'browser_stop; rm -rf "${scratch:?}"' EXIT
     browser_call Target.createTarget '{"url":"about:blank"}'
     browser_call Target.attachToTarget "$(jq -c '.result + {flatten: true}' <<<"$reply")"
     browser_session=$(jq .result.sessionId <<<"$reply")

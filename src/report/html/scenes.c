@@ -3,7 +3,7 @@
 #include "analysis/timeline.h"
 #include "report/html/gloss.h"
 
-enum { MOST_SESSIONS_SHOWN = 4 };
+enum { MOST_SESSIONS_SHOWN = 3, SMALL_COMMUNITY = 4 };
 
 typedef struct {
     Arena *arena;
@@ -13,8 +13,9 @@ typedef struct {
 
 static void show_session(Stage *stage, size_t session)
 {
-    if (session && stage->sessions.count < MOST_SESSIONS_SHOWN &&
-        index_list_find(&stage->sessions, session) == NONE)
+    bool has_room = stage->sessions.count < MOST_SESSIONS_SHOWN ||
+                    stage->setting.system->session_count <= SMALL_COMMUNITY;
+    if (session && has_room && index_list_find(&stage->sessions, session) == NONE)
         LIST_PUSH(stage->arena, &stage->sessions, session);
 }
 
@@ -31,6 +32,13 @@ static void choose_sessions(Stage *stage, const Story *story)
             choose_sessions(stage, story->remarks.items[i].branch);
 }
 
+static void put_indexes(Arena *arena, json_t *parent, const char *key, IndexList indexes)
+{
+    json_t *array = put(arena, parent, key, json_array());
+    for (size_t i = 0; i < indexes.count; i++)
+        put_index(arena, array, NULL, indexes.items[i]);
+}
+
 static void put_tokens(const Stage *stage, json_t *parent, size_t session, HoldingList holdings)
 {
     Arena *arena = stage->arena;
@@ -45,6 +53,21 @@ static void put_tokens(const Stage *stage, json_t *parent, size_t session, Holdi
     }
 }
 
+/* The agent who can receive the first message that a step sends, or NULL. */
+static const char *recipient(const Stage *stage, const StoryStep *step)
+{
+    const Spec *spec = stage->setting.protocol->spec;
+    const Node *nodes = spec->graph->nodes.items;
+    if (step->is_silent || step->node == NONE || nodes[step->node].sends.count == 0)
+        return NULL;
+    for (size_t i = 0; i < spec->graph->nodes.count; i++)
+        if (index_list_find(&nodes[i].receives, nodes[step->node].sends.items[0]) != NONE &&
+            spec->nodes[i].agent != NONE)
+            return system_agent_text(stage->arena, stage->setting.system, spec->nodes[i].agent,
+                                     step->session);
+    return NULL;
+}
+
 static void add_step(const Stage *stage, json_t *object, const StoryStep *step)
 {
     Arena *arena = stage->arena;
@@ -54,11 +77,10 @@ static void add_step(const Stage *stage, json_t *object, const StoryStep *step)
         (step->session && index_list_find(&stage->sessions, step->session) == NONE))
         return;
     put_index(arena, object, "node", step->node);
-    put_string(arena, object, "addressee", step->addressee);
-    IndexList travelled = stage->setting.system->events.items[step->step->event].edges;
-    json_t *edges = put(arena, object, "edges", json_array());
-    for (size_t i = 0; i < travelled.count; i++)
-        put_index(arena, edges, NULL, travelled.items[i]);
+    put_string(arena, object, "addressee",
+               step->addressee ? step->addressee : recipient(stage, step));
+    put_indexes(arena, object, "edges",
+                stage->setting.system->events.items[step->step->event].edges);
     json_t *tokens = put(arena, object, "tokens", json_object());
     for (size_t i = 0; i < step->tokens.count; i++)
         if (index_list_find(&stage->sessions, step->tokens.items[i].session) != NONE)
@@ -145,10 +167,32 @@ static void put_commitment(const Stage *stage, json_t *object, const Commitment 
     put(arena, object, "made", json_boolean(story->trace->start[slot]));
 }
 
+static void put_acts(const Stage *stage, json_t *object, size_t commitment, size_t session,
+                     const Trace *whole, size_t past)
+{
+    const Spec *spec = stage->setting.protocol->spec;
+    json_t *acts = put(stage->arena, object, "acts", json_array());
+    for (size_t at = 1; at <= whole->steps.count; at++) {
+        const Step *step = &whole->steps.items[at - 1];
+        if (step->event == NONE || (session && step->session && step->session != session))
+            continue;
+        const Event *event = &stage->setting.system->events.items[step->event];
+        for (size_t i = 0; i < spec->acts.count && !event->silent; i++) {
+            const Act *act = &spec->acts.items[i];
+            if (act->node != event->node || act->commitment != commitment)
+                continue;
+            json_t *entry = put(stage->arena, acts, NULL, json_object());
+            put_index(stage->arena, entry, "at", at > past ? at - past : 0);
+            put_string(stage->arena, entry, "name", act->name);
+        }
+    }
+}
+
 static void put_commitments(const Stage *stage, json_t *trace, const Story *story, Trace whole)
 {
     Arena *arena = stage->arena;
     const Protocol *protocol = stage->setting.protocol;
+    size_t past = whole.steps.count - story->steps.count;
     json_t *commitments = put(arena, trace, "commitments", json_array());
     for (size_t i = 0; protocol && i < protocol->spec->commitments.count; i++) {
         const Commitment *commitment = &protocol->spec->commitments.items[i];
@@ -157,7 +201,9 @@ static void put_commitments(const Stage *stage, json_t *trace, const Story *stor
             json_t *object = put(arena, commitments, NULL, json_object());
             put_commitment(stage, object, commitment, slots.items[j], story);
             whole.session = stage->sessions.items[j];
-            put_bindings(stage, object, commitment, &whole, whole.steps.count - story->steps.count);
+            put_bindings(stage, object, commitment, &whole, past);
+            put_acts(stage, object, i, system_slot_session(stage->setting.system, slots.items[j]),
+                     &whole, past);
         }
     }
 }
@@ -217,6 +263,8 @@ static void add_glosses(Arena *arena, json_t *remarks, const Story *story)
         Gloss gloss = gloss_remark(arena, story, told[i].remark);
         if (gloss.text)
             put_string(arena, json_array_get(remarks, i), "gloss", gloss.text);
+        if (gloss.missed.count > 0)
+            put_indexes(arena, json_array_get(remarks, i), "missed", gloss.missed);
         if (gloss.culprit != NONE)
             put_index(arena, json_array_get(remarks, i), "culprit", gloss.culprit);
     }
@@ -237,9 +285,7 @@ void scenes_add(Arena *arena, json_t *trace, const Story *story)
     for (size_t i = 0; i < story->sessions.count && is_anyones; i++)
         show_session(&stage, story->sessions.items[i]);
     qsort(stage.sessions.items, stage.sessions.count, sizeof(size_t), compare_sessions);
-    json_t *sessions = put(arena, trace, "sessions", json_array());
-    for (size_t i = 0; i < stage.sessions.count; i++)
-        put_index(arena, sessions, NULL, stage.sessions.items[i]);
+    put_indexes(arena, trace, "sessions", stage.sessions);
     add_story(&stage, trace, story, continued(arena, story->trace, 0, story->trace));
     add_glosses(arena, json_object_get(trace, "remarks"), story);
 }

@@ -69,28 +69,82 @@ static const size_t *find_hosts(const Picture *picture)
     return NULL;
 }
 
-static void place_shape(Arena *arena, const Node *node, bool is_open, Shape *shape)
+/* BPMN draws small symbols, with their names beside them. */
+static void choose_symbol(const Node *node, Shape *shape)
 {
-    Box box = shape->box = node->box;
-    bool is_symbol = box.width <= LARGEST_SYMBOL && fabs(box.width - box.height) < box.width / 3;
-    if (shape->figure == FIGURE_QUESTION)
-        shape->figure = FIGURE_DIAMOND;
-    if (is_symbol && shape->figure == FIGURE_BAR) {
+    Box box = node->box;
+    if (box.width > LARGEST_SYMBOL || fabs(box.width - box.height) > box.width / 3)
+        return;
+    if (node->is_event || node->kind == NODE_PASSAGE || node->kind == NODE_INITIAL)
+        shape->figure = FIGURE_EVENT;
+    if (node->kind == NODE_FLOW_FINAL)
+        shape->figure = FIGURE_END_EVENT;
+    if (node->kind == NODE_BAR) {
         shape->figure = FIGURE_DIAMOND;
         shape->sign = "+";
     }
-    if (is_symbol && (node->is_event || node->kind == NODE_PASSAGE))
-        shape->figure = FIGURE_EVENT;
+}
+
+static bool holds_its_words(const Shape *shape)
+{
+    return shape->figure == FIGURE_ACTION || shape->figure == FIGURE_OBJECT ||
+           shape->figure == FIGURE_SCOPE;
+}
+
+static void place_shape(Picture *picture, size_t index, bool is_open)
+{
+    const Node *node = &picture->graph->nodes.items[index];
+    Shape *shape = &picture->shapes[index];
+    Box box = shape->box = node->box;
+    if (shape->figure == FIGURE_QUESTION)
+        shape->figure = FIGURE_DIAMOND;
+    if (picture->graph->is_bpmn)
+        choose_symbol(node, shape);
+    if (holds_its_words(shape))
+        shape->caption = caption_fitted(picture->arena, node->label, box.width - 6, box.height - 2);
+    else if (picture->graph->is_bpmn || shape->figure == FIGURE_DIAMOND)
+        shape->caption = caption_new(picture->arena, node->label, SMALL_FONT_SIZE, WIDEST_NAME);
     shape->caption_at = box_centre(box);
-    if (shape->figure == FIGURE_ACTION || shape->figure == FIGURE_OBJECT ||
-        shape->figure == FIGURE_SCOPE) {
-        shape->caption = caption_fitted(arena, node->label, box.width - 6, box.height - 2);
-        if (is_open)
-            shape->caption_at.y = box.y + shape->caption.height / 2 + 4;
-    } else if (shape->figure != FIGURE_BAR) {
-        shape->caption = caption_new(arena, node->label, SMALL_FONT_SIZE, WIDEST_NAME);
-        double offset = (box.height + shape->caption.height) / 2 + 3;
-        shape->caption_at.y += shape->figure == FIGURE_DIAMOND ? -offset : offset;
+    if (is_open)
+        shape->caption_at.y = box.y + shape->caption.height / 2 + 4;
+}
+
+/* Whether arrows touch a shape at its top, and at its bottom. */
+typedef struct {
+    bool above, below;
+} Contacts;
+
+static void note_contact(Contacts *contacts, Box box, Point point)
+{
+    Point centre = box_centre(box);
+    if (fabs(point.y - centre.y) > fabs(point.x - centre.x))
+        *(point.y < centre.y ? &contacts->above : &contacts->below) = true;
+}
+
+/* A symbol's name goes where no arrow is: below it, above it, or else at its upper right. */
+static void place_names(Picture *picture, const size_t *hosts)
+{
+    const Graph *graph = picture->graph;
+    Contacts *contacts = ARENA_ARRAY(picture->arena, Contacts, graph->nodes.count);
+    for (size_t i = 0; i < picture->arrows.count; i++) {
+        const Arrow *arrow = &picture->arrows.items[i];
+        if (arrow->route.count == 0)
+            continue;
+        size_t source = hosts[arrow->source];
+        size_t target = hosts[arrow->target];
+        note_contact(&contacts[source], picture->shapes[source].box, arrow->route.items[0]);
+        note_contact(&contacts[target], picture->shapes[target].box,
+                     arrow->route.items[arrow->route.count - 1]);
+    }
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        Shape *shape = &picture->shapes[i];
+        if (holds_its_words(shape))
+            continue;
+        bool is_above = contacts[i].below && graph->nodes.items[i].attached_to == NONE;
+        double offset = (shape->box.height + shape->caption.height) / 2 + 3;
+        shape->caption_at.y += is_above ? -offset : offset;
+        if (is_above ? contacts[i].above : contacts[i].below)
+            shape->caption_at.x += shape->caption.width / 2 + 6;
     }
 }
 
@@ -152,6 +206,11 @@ static void place_arrow(Picture *picture, size_t index, const size_t *hosts)
     const Edge *edge = arrow->kind == ARROW_FLOW ? &picture->graph->edges.items[index] : NULL;
     bool is_hidden = source == target && (hosts[arrow->source] != arrow->source ||
                                           hosts[arrow->target] != arrow->target);
+    bool is_link = picture->graph->is_bpmn && edge && edge->route.count == 0 &&
+                   picture->graph->nodes.items[arrow->source].kind == NODE_PASSAGE &&
+                   hosts[arrow->source] == arrow->source;
+    if (is_link)
+        return;
     if (edge && route_fits(edge, source->box, target->box) &&
         !(is_hidden && distance_from(source->box, edge->route.items[1]) < 0)) {
         for (size_t i = 0; i < edge->route.count; i++)
@@ -205,12 +264,13 @@ bool drawn_place(Picture *picture)
             is_open[scopes[i]] = true;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         if (hosts[i] == i)
-            place_shape(picture->arena, &graph->nodes.items[i], is_open[i], &picture->shapes[i]);
+            place_shape(picture, i, is_open[i]);
         else
             picture->shapes[i] = (Shape){FIGURE_POINT, .box = graph->nodes.items[hosts[i]].box};
     }
     for (size_t i = 0; i < picture->arrows.count; i++)
         place_arrow(picture, i, hosts);
+    place_names(picture, hosts);
     place_lanes(picture);
     return true;
 }

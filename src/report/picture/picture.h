@@ -15,6 +15,7 @@ typedef enum {
     FIGURE_INITIAL,
     FIGURE_ACTION,
     FIGURE_EVENT,
+    FIGURE_END_EVENT,
     FIGURE_DIAMOND,
     FIGURE_QUESTION, /* a decision that is wide enough for its text */
     FIGURE_BAR,

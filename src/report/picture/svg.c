@@ -66,6 +66,7 @@ static void add_figure(Text *svg, const Shape *shape)
         break;
     case FIGURE_INITIAL:
     case FIGURE_EVENT:
+    case FIGURE_END_EVENT:
         add_circle(svg, "body", centre, radius - 1);
         break;
     case FIGURE_FINAL:
@@ -89,10 +90,12 @@ static void add_figure(Text *svg, const Shape *shape)
 static void add_shape(Text *svg, const Picture *picture, size_t node)
 {
     static const char *const classes[] = {
-        [FIGURE_POINT] = "point",    [FIGURE_INITIAL] = "solid",    [FIGURE_ACTION] = "action",
-        [FIGURE_EVENT] = "action",   [FIGURE_DIAMOND] = "decision", [FIGURE_QUESTION] = "decision",
-        [FIGURE_BAR] = "solid",      [FIGURE_OBJECT] = "object",    [FIGURE_SCOPE] = "scope",
-        [FIGURE_FLOW_FINAL] = "end", [FIGURE_FINAL] = "end",
+        [FIGURE_POINT] = "point",      [FIGURE_INITIAL] = "solid",
+        [FIGURE_ACTION] = "action",    [FIGURE_EVENT] = "action",
+        [FIGURE_DIAMOND] = "decision", [FIGURE_QUESTION] = "decision",
+        [FIGURE_BAR] = "solid",        [FIGURE_OBJECT] = "object",
+        [FIGURE_SCOPE] = "scope",      [FIGURE_FLOW_FINAL] = "end",
+        [FIGURE_FINAL] = "end",        [FIGURE_END_EVENT] = "end-event",
     };
     const Shape *shape = &picture->shapes[node];
     text_addf(svg, "<g class=\"node %s\" data-node=\"%zu\">", classes[shape->figure], node);

@@ -1,7 +1,7 @@
 // The sequence chart: a lifeline for each agent, and a row for each step. Remarks stand between the
 // rows, with their branches folded inside them.
 
-const MOST_IDLE_LIFELINES = 4;
+const MOST_IDLE_LIFELINES = 3;
 const MOST_OPEN_BRANCHES = 3;
 
 /** @typedef {{name: string, agent: string, session?: number}} Lifeline */
@@ -245,6 +245,12 @@ class Chart {
         }
         if (endingText(run)) part.append(element("p", `ending ${run.ending}`, endingText(run)));
         return whole;
+    }
+
+    /** @param {Run} run */
+    shows(run) {
+        const [first] = this.rows.get(run) || [];
+        return Boolean(first) && !first[1].closest("details:not([open])");
     }
 
     /** @param {Scene} scene */

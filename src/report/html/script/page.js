@@ -11,7 +11,11 @@ class ReportPage {
         /** @type {Player | null} */
         this.player = null;
         this.main = element("main", "");
-        const lists = report.models.map((model) => {
+        /** @type {(model: Model) => number} those with failures come first */
+        const urgency = ({ results }) =>
+            countVerdicts(results, "fails") > 0 ? 2 : Math.sign(countVerdicts(results, "unknown"));
+        const models = [...report.models].sort((left, right) => urgency(right) - urgency(left));
+        const lists = models.map((model) => {
             const list = verdictList(model, this.entries, (result) => this.choose(model, result));
             list.open = report.models.length <= MOST_OPEN_MODELS;
             return list;
@@ -19,7 +23,10 @@ class ReportPage {
         const unread = report.unread.map(({ file, reason }) => `${file}: ${reason}`);
         const errors = report.errors.length > 0 ? report.errors : unread;
         this.nav = element("nav", "", [
-            element("h1", "", ["troth ", element("small", "", this.tally())]),
+            element("h1", "", [
+                "troth ",
+                element("small", "", tallyText(Array.from(this.entries.keys()))),
+            ]),
             ReportPage.messages("error", errors, true),
             ReportPage.messages("unread file", report.errors.length > 0 ? unread : [], false),
             ...lists,
@@ -39,20 +46,6 @@ class ReportPage {
         ]);
         fold.open = areErrors;
         return texts.length > 0 && fold;
-    }
-
-    tally() {
-        const results = Array.from(this.entries.keys());
-        return [
-            ["fails", "fail"],
-            ["unknown", "unknown"],
-            ["holds", "hold"],
-        ]
-            .flatMap(([verdict, plural]) => {
-                const count = results.filter((result) => result.verdict === verdict).length;
-                return count > 0 ? `${count} ${count === 1 ? verdict : plural}` : [];
-            })
-            .join(", ");
     }
 
     /** @param {Model} model */
@@ -82,10 +75,12 @@ class ReportPage {
             ...panels,
         ]);
         const summary = verdictSummary(result);
-        if (model.no_picture)
+        if (model.no_picture) {
             summary.append(element("p", "note no-picture", prose(model.no_picture)));
+        }
         this.main.replaceChildren(summary, stage);
-        if (this.player && trace) this.player.go(trace, 0, false);
+        // The tables must be filled before the diagram can tell how much room it has.
+        if (this.player) this.player.first();
         if (diagram) diagram.fit();
         if (this.player && trace) this.player.go(trace, decisivePosition(trace), false);
         if (diagram) diagram.markFailing(failingNodes(result));

@@ -55,12 +55,16 @@ class Player {
         return Array.from(this.chart.rowsOf(this.scene.run).keys());
     }
 
-    /** From the end of a loop, it goes round again. */
+    /** From the end of a run, it goes round the loop again or into the branch that starts there. */
     forward() {
         const { run, position } = this.scene;
         const from = position === endOf(run) && run.ending === "loop" ? Number(run.loop) : position;
         const next = this.stops().find((stop) => stop > from);
+        const remark = run.remarks.find(
+            ({ at, branch }) => branch && this.chart.shows(branch) && at >= position
+        );
         if (next !== undefined) this.go(run, next);
+        else if (remark && remark.branch) this.go(remark.branch, 0);
     }
 
     /** From the start of a branch, it returns to the run that the branch left. */

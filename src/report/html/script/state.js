@@ -21,6 +21,7 @@ function commitmentRow(commitment, scene) {
     const status = binding
         ? element("span", `badge ${binding.fate}`, FATE_WORDS[binding.fate])
         : element("span", "badge", isMade ? "made, not binding" : "not made");
+    const act = commitment.acts.filter(({ at }) => at <= scene.position).pop();
     const terms = element("div", "terms", [
         `${commitment.name}: `,
         element("code", "", commitment.content),
@@ -33,7 +34,10 @@ function commitmentRow(commitment, scene) {
             element("b", "", commitment.creditor),
             terms,
         ]),
-        element("td", "", status),
+        element("td", "", [
+            status,
+            act && element("div", "terms last-act", `last act: ${act.name}`),
+        ]),
     ]);
 }
 
@@ -67,6 +71,16 @@ function tokenRows(trace, scene, namesSessions, isDrawn) {
 }
 
 /**
+ * If so, their table stays while it is empty, and the panels keep their places.
+ * @param {Run} run
+ */
+function hasMessages(run) {
+    return run.steps.some(({ tokens }) =>
+        Object.values(tokens || {}).some((held) => held.some(({ node }) => node === null))
+    );
+}
+
+/**
  * @param {Model} model
  * @param {Trace} trace
  * @param {Scene} scene
@@ -78,6 +92,9 @@ function statePanels(model, trace, scene, isDrawn) {
         rows.length > 0 ? [panel(className, title, element("table", "", rows))] : [];
     const commitments = scene.run.commitments.map((each) => commitmentRow(each, scene));
     const tokens = tokenRows(trace, scene, model.replicated.length > 0, isDrawn);
+    if (tokens.length === 0 && hasMessages(scene.run)) {
+        tokens.push(element("tr", "absent", element("td", "", "none")));
+    }
     return [
         ...table("commitments", "Who owes what to whom", commitments),
         ...table("variables", "Variables", variableRows(trace, scene)),

@@ -36,6 +36,7 @@
  * @property {"state" | "step" | "run"} about
  * @property {string} [gloss] the same in plain words
  * @property {number} [culprit] the position by which the run has broken the formula
+ * @property {number[]} [missed] the actions that the formula waits for in vain
  * @property {string} [agent]
  * @property {number} [branch_at]
  * @property {Run} [branch]
@@ -50,6 +51,7 @@
  * @property {string} creditor
  * @property {string} content
  * @property {boolean} made at the start
+ * @property {{at: number, name: string}[]} acts
  * @property {{at: number, fate: Fate}[]} bindings
  */
 

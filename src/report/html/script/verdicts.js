@@ -14,6 +14,7 @@ const CHECK_WORDS = new Map([
         "commitments-well-used",
         ["Every act is in order.", "An act comes too soon, or from the wrong agent."],
     ],
+    ["proper-completion", ["No end is reached twice.", "An end can be reached twice."]],
     ["commitments-kept", ["Every commitment is kept.", "A commitment can be broken."]],
 ]);
 
@@ -27,6 +28,25 @@ function verdictWords(result) {
     if (result.vacuous) return "holds vacuously";
     if (result.verdict === "holds" && result.relies_on_fairness) return "holds if fair";
     return result.verdict;
+}
+
+/**
+ * @param {Result[]} results
+ * @param {Result["verdict"]} wanted
+ */
+function countVerdicts(results, wanted) {
+    return results.filter(({ verdict }) => verdict === wanted).length;
+}
+
+/** @param {Result[]} results */
+function tallyText(results) {
+    const [failing, holding] = [countVerdicts(results, "fails"), countVerdicts(results, "holds")];
+    const parts = [
+        `${failing} ${failing === 1 ? "fails" : "fail"}`,
+        `${countVerdicts(results, "unknown")} unknown`,
+        `${holding} ${holding === 1 ? "holds" : "hold"}`,
+    ];
+    return parts.filter((part) => !part.startsWith("0")).join(", ");
 }
 
 /** @param {Model} model */
@@ -43,14 +63,17 @@ function statesText(model) {
  * @param {(result: Result) => void} choose
  */
 function verdictList(model, entries, choose) {
-    const failures = model.results.filter(({ verdict }) => verdict === "fails").length;
+    const failures = countVerdicts(model.results, "fails");
+    const unknowns = countVerdicts(model.results, "unknown");
     const sessions = model.replicated.length > 0 ? `${counted(model.sessions, "session")}, ` : "";
     const summary = element("summary", "", [
         element("b", "", model.name),
         failures > 0 && element("span", "badge violated", `${failures} failing`),
-        element("small", "", model.file),
+        unknowns > 0 && element("span", "badge", `${unknowns} unknown`),
+        element("small", "path", element("bdi", "", model.file)),
         element("small", "", model.refused ? "refused as bad input" : sessions + statesText(model)),
     ]);
+    summary.title = model.file;
     const list = element("details", "model", summary);
     for (const result of model.refused ? [] : model.results) {
         const content = [element("span", "", result.name), element("i", "", verdictWords(result))];
@@ -90,7 +113,7 @@ function remarkWords(run, remark) {
         remark.culprit && remark.culprit > position ? `, at step ${remark.culprit}` : "";
     return [
         ...stepWords(run, position),
-        position === 0 ? ", " : remark.about === "step" ? ", so " : ". Then ",
+        position === 0 || run.steps[0].moves ? ", " : remark.about === "step" ? ", so " : ". Then ",
         ...(isYet ? [element("code", "", premise.formula), ` ${verb}, yet `] : []),
         ...(remark.gloss
             ? prose(remark.gloss + culprit)
@@ -176,14 +199,18 @@ function verdictSummary(result) {
 }
 
 /**
- * The nodes that a failed check names or, if it names none, the action at which the run goes wrong.
+ * The nodes that a failed check names; or the actions that fail to happen; or else those at which
+ * the run goes wrong.
  * @param {Result} result
  */
 function failingNodes(result) {
     if (result.verdict !== "fails") return [];
     const named = (result.findings || []).map(({ node }) => node).filter((node) => node !== null);
     const run = result.trace;
-    if (named.length > 0 || !run) return named;
+    if (!run) return named;
+    if (named.length > 0) return named.slice(0, MOST_FINDINGS);
+    const remark = decisiveRemark(run);
+    if (remark && remark.missed) return remark.missed;
     const position = decisivePosition(run);
     const loop = loopOf(run);
     const first = loop !== null && position === endOf(run) ? loop : Math.max(position - 1, 0);
