@@ -60,17 +60,25 @@ static void add_lane(Text *dot, const Picture *picture, size_t lane, IndexList m
         text_add(dot, "  }\n");
 }
 
-/* Unseen nodes in the first and the last rank stretch each cluster to the full height. */
+/* Unseen nodes, above all starts and below all ends, stretch each cluster to the full height. */
 static void add_posts(Text *dot, const Picture *picture, const IndexList *members, bool is_top)
 {
-    text_addf(dot, "  {rank=%s;", is_top ? "source" : "sink");
+    text_add(dot, "  {rank=same;");
     for (size_t i = 0; i < picture->lanes.count; i++)
         if (members[i].count > 0)
             text_addf(dot, " %s%zu;", is_top ? "top" : "bottom", i);
     text_add(dot, "}\n");
+    for (size_t i = 0; i < picture->graph->nodes.count; i++) {
+        const Node *node = &picture->graph->nodes.items[i];
+        size_t lane = picture->shapes[i].lane;
+        if (is_top && node->in.count == 0)
+            text_addf(dot, "  top%zu -> n%zu [style=invis];\n", lane, i);
+        if (!is_top && node->out.count == 0)
+            text_addf(dot, "  n%zu -> bottom%zu [style=invis];\n", i, lane);
+    }
 }
 
-static void add_arrow(Text *dot, const Arrow *arrow)
+static void add_arrow(Text *dot, const Picture *picture, const Arrow *arrow)
 {
     static const char *const looks[] = {
         [ARROW_FLOW] = "",
@@ -79,6 +87,8 @@ static void add_arrow(Text *dot, const Arrow *arrow)
         [ARROW_ORDER] = "style=invis ",
     };
     text_addf(dot, "  n%zu -> n%zu [%s", arrow->source, arrow->target, looks[arrow->kind]);
+    if (picture->shapes[arrow->target].figure == FIGURE_POINT)
+        text_add(dot, "arrowhead=none ");
     add_label(dot, arrow->caption.lines);
     text_add(dot, "];\n");
 }
@@ -93,10 +103,10 @@ const char *picture_dot(const Picture *picture)
     text_add(&dot, "digraph activity {\n  ");
     const char *name = picture->graph->name;
     add_label(&dot, (StringList){&name, 1, 0});
-    text_add(&dot,
-             ";\n  graph [labelloc=t newrank=true ranksep=0.3 fontname=Helvetica color=gray];\n"
-             "  node [fontname=Helvetica fontsize=11 style=filled fillcolor=white];\n"
-             "  edge [fontname=Helvetica fontsize=10 arrowsize=0.7];\n");
+    text_add(&dot, ";\n  graph [labelloc=t newrank=true ranksep=0.35 nodesep=0.6 "
+                   "fontname=Helvetica color=gray];\n"
+                   "  node [fontname=Helvetica fontsize=11 style=filled fillcolor=white];\n"
+                   "  edge [fontname=Helvetica fontsize=10 arrowsize=0.7];\n");
     for (size_t i = 0; i < picture->lanes.count; i++)
         if (members[i].count > 0)
             add_lane(&dot, picture, i, members[i]);
@@ -105,7 +115,7 @@ const char *picture_dot(const Picture *picture)
         add_posts(&dot, picture, members, false);
     }
     for (size_t i = 0; i < picture->arrows.count; i++)
-        add_arrow(&dot, &picture->arrows.items[i]);
+        add_arrow(&dot, picture, &picture->arrows.items[i]);
     text_add(&dot, "}\n");
     return text_string(&dot);
 }

@@ -154,10 +154,10 @@ static Point leave(const Shape *shape, Point inside, Point towards)
     Box box = shape->box;
     double across = towards.x - inside.x;
     double down = towards.y - inside.y;
-    double sideways = across ? (box.x + (across > 0 ? box.width : 0) - inside.x) / across : 1;
-    double upright = down ? (box.y + (down > 0 ? box.height : 0) - inside.y) / down : 1;
+    double sideways = across != 0 ? (box.x + (across > 0 ? box.width : 0) - inside.x) / across : 1;
+    double upright = down != 0 ? (box.y + (down > 0 ? box.height : 0) - inside.y) / down : 1;
     double part = fmin(fmin(sideways, upright), 1);
-    if (shape->figure == FIGURE_DIAMOND && sideways > 0 && upright > 0 && across && down)
+    if (shape->figure == FIGURE_DIAMOND && sideways > 0 && upright > 0 && across * down != 0)
         part = 1 / (1 / sideways + 1 / upright);
     return (Point){inside.x + part * across, inside.y + part * down};
 }

@@ -76,7 +76,9 @@ function verdictList(model, entries, choose) {
     summary.title = model.file;
     const list = element("details", "model", summary);
     for (const result of model.refused ? [] : model.results) {
-        const content = [element("span", "", result.name), element("i", "", verdictWords(result))];
+        // A long name may break after an underscore.
+        const parts = result.name.split(/(?<=_)/).flatMap((part) => [part, element("wbr", "")]);
+        const content = [element("span", "", parts), element("i", "", verdictWords(result))];
         const entry = button(`entry ${verdictClass(result)}`, content, result.formula || "", () =>
             choose(result)
         );
