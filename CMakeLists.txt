@@ -19,8 +19,12 @@ add_compile_definitions(_XOPEN_SOURCE=700 _DEFAULT_SOURCE)
 
 if(TROTH_SANITIZE)
   # One short test runs under ThreadSanitizer, so there it is compiling that takes the time.
-  add_compile_options(-fsanitize=${TROTH_SANITIZE} -fno-sanitize-recover=all
-                      "$<IF:$<STREQUAL:${TROTH_SANITIZE},thread>,-g1;-O0,-g;-O1>")
+  if(TROTH_SANITIZE STREQUAL thread)
+    add_compile_options(-g1 -O0)
+  else()
+    add_compile_options(-g -O1)
+  endif()
+  add_compile_options(-fsanitize=${TROTH_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${TROTH_SANITIZE})
 endif()
 
