@@ -17,15 +17,21 @@ bool effort_try(DdKernel *kernel, Budget *budget, uint64_t allowance, BudgetWork
 
 void effort_consider_sifting(DdKernel *kernel, Sifter *sifter)
 {
-    /* Sifting costs as much for each live node as making about twenty does. */
-    enum { LEAST_WORK = 200000, WORK_PER_LIVE_NODE = 80, LOOKS_PER_DOUBLING = 3 };
+    /* Sifting costs as much for each live node as making 15 to 150 does, the more the larger. */
+    enum {
+        LARGEST_SIFTED = 500000,
+        LEAST_WORK = 200000,
+        WORK_PER_LIVE_NODE = 80,
+        LOOKS_PER_DOUBLING = 3
+    };
     uint64_t made = dd_statistics(kernel).nodes_made;
     if (made < LEAST_WORK || made < sifter->next_look)
         return;
     sifter->next_look = made + made / LOOKS_PER_DOUBLING;
     dd_collect(kernel);
     size_t live = dd_statistics(kernel).nodes;
-    if (live < 2 * sifter->sifted_size || made - sifter->last_sifted < WORK_PER_LIVE_NODE * live)
+    if (live > LARGEST_SIFTED || live < 2 * sifter->sifted_size ||
+        made - sifter->last_sifted < WORK_PER_LIVE_NODE * live)
         return;
     dd_sift(kernel);
     sifter->last_sifted = dd_statistics(kernel).nodes_made;

@@ -241,6 +241,7 @@ static void find_hubs(OrderGraph *graph, size_t ratio)
     for (size_t i = 0; i < graph->nodes.count; i++) {
         OrderNode *node = &graph->nodes.items[i];
         size_t degree = node->degree;
+        /* Only the first agent has variables that others read. */
         bool is_private = !node->is_choice && node->agent != 0;
         if (node->is_hub || is_private || degree * degree < 2 * graph->nodes.count)
             continue;

@@ -351,7 +351,7 @@ Moves *relation_moves_within(Relation *relation, Dd states)
     if (!is_whole) {
         job.product = states;
         is_whole = effort_try(kernel, arena_budget(relation->arena),
-                              1 * relation->synchronous->work_to_explore, conjoin_within, &job);
+                              relation->synchronous->work_to_explore, conjoin_within, &job);
     }
     Moves *moves = is_whole ? synchronous_single_move(relation->synchronous, job.product)
                             : moves_of_joint(relation->arena, kernel, relation_image, relation);

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Models large enough for cases, fronts and the race of orders. The verdicts at the smallest size of
+# each family are also MCMAS's, and every trace is replayed.
+# shellcheck source=tests/cli/harness.sh
+source tests/cli/harness.sh
+# shellcheck source=tests/ispl/answers.sh
+source "$project/tests/ispl/answers.sh"
+
+expect_family() {
+    bash "$project/bench/families/$1" "$2" >model.ispl
+    expect_answer model.ispl ok "$3" "$4" -c 1 -k -a
+}
+
+expect_family cryptographers 5 $((4 * 6 << 5)) TT
+expect_family cryptographers 40 $((4 * 41 << 40)) TT
+expect_family tricks 6 1071 FTTF
+expect_family contract 3 2913 TFTTTT
+
+expect_family scheduled 4 37147 TTFTT
+expect_family scheduled 30 - TTFTT
+
+# A counter's carries are saturated, so a range of a billion takes no billion steps.
+cat >counter.ispl <<'END'
+Agent P
+  Vars: x : 0..1000000000; end Vars Actions = {go}; Protocol: Other : {go}; end Protocol
+  Evolution: x = x + 1 if x < 1000000000; end Evolution
+end Agent
+Evaluation top if P.x = 1000000000; end Evaluation
+InitStates P.x = 0; end InitStates
+Formulae AG EF top; end Formulae
+END
+expect_answer counter.ispl ok 1000000001 T

@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# Messages, warnings, limits and further properties of ISPL models.
+# shellcheck source=tests/cli/harness.sh
+source tests/cli/harness.sh
+
+# model EVOLUTION PROPOSITION FORMULAE
+model() {
+    cat >m.ispl <<END
+Agent Counter
+  Vars: x : 0..3; y : -2..2; mode : {slow, fast}; end Vars
+  Actions = {step, rest};
+  Protocol: x < 3 : {step}; Other : {rest}; end Protocol
+  Evolution: ${1:-x = x + 1 if Action = step;} end Evolution
+end Agent
+Evaluation top if Counter.x = 3; p if ${2:-Counter.x = 0}; end Evaluation
+InitStates Counter.x = 0; end InitStates
+Groups g = {Counter}; end Groups
+Formulae ${3:-AF top;} end Formulae
+END
+}
+
+refused() {
+    run 2 check m.ispl
+    says err "$1"
+}
+
+repeat() {
+    local blanks
+    printf -v blanks '%*s' "$1" ''
+    echo "${blanks// /$2}"
+}
+
+model 'x = x + 1 if Action = stpe;' && refused 'm.ispl:5:36'
+says err "did you mean \`step\`?"
+model 'mode = 1 if x = 0;' && refused 'is an integer, where an enumeration is needed'
+model '' 'x = 0' && refused "needs its agent's name"
+model '' 'Counter.x == 0' && refused 'single'
+model '' 'Counter.x + 0 = 4611686018427387904' && refused 'too large'
+model '' 'Counter.x * 4611686018427387903 = 0' && refused 'too large'
+model '' "$(repeat 30000 '(')" && refused 'nested'
+model '' '' "$(repeat 6000 'EX ')p;" && refused 'nested'
+model '' "$(repeat 14 '1 / Counter.y + ')0 = 0" && refused 'division by zero'
+model '' '' 'SCC(Counter, Counter, p, p);' && refused 'MCMAS-SC'
+model '' '' 'Tr(Counter, Counter, p, p);' && refused 'MCMAS-T'
+model '' '' '<<x>> (Counter, x) F p;' && refused 'MCMAS-SLK'
+model '' '' 'LDL [p*]p;' && refused 'dynamic logic'
+
+model '' "$(repeat 6000 '(')Counter.x = 0$(repeat 6000 ' or Counter.x = 1)')" 'p;'
+run 0 check m.ispl
+
+for formula in 'LTL !top U top' 'LTL p U p U p' 'CTL* A (F top and p)' 'CTL* A (X p or p U p)'; do
+    model '' '' "$formula; !p;"
+    run 1 check m.ispl
+    says err 'as in MCMAS'
+done
+model '' '' 'LTL (!top) U top; CTL* A ((F top) and p); A(!top U top);'
+run 0 check m.ispl
+omits err 'as in MCMAS'
+
+# Signs and infinities, for every y in -2..2.
+for truth in '3 / Counter.y * Counter.y = 3 or Counter.y = 0' \
+    '1 / Counter.y < 0 or Counter.y >= 0' '1 / Counter.y <= 1 or Counter.y = 0' \
+    '1 / Counter.y > 99 or Counter.y <> 0' '1 / Counter.y + 1 / Counter.y = 2 / Counter.y' \
+    '-1 / Counter.y < 1 / Counter.y or Counter.y < 0' '1 / (1 / Counter.y) = Counter.y'; do
+    model '' "$truth" 'p;'
+    run 0 check m.ispl
+done
+
+model 'x = x + 1 if Action = step; x = (x + 1) / 2 if x = 2;'
+run 1 check m.ispl --json
+json '[.models[0].results[].verdict] == ["holds", "fails", "holds"]'
+json 'result("in-range").trace.steps | length == 2'
+
+model
+echo 'property past: AG (top -> X- (x >= 2 and F- p))' >more.troth
+run 1 check m.ispl more.troth --json -p '<g> F (top and X- !top)' -p 'AG (Counter.mode = slow)' \
+    -p 'O(Counter, !deadlock)'
+json '[.models[0].results[].verdict] == ["holds", "holds", "holds", "holds", "holds", "fails", "holds"]'
