@@ -117,8 +117,9 @@ static Requirement in_range(Arena *arena, const Protocol *protocol)
         check_forbid(
             arena, protocol, &check,
             expr_and(arena, expr_any(arena, ready.items, ready.count), expr_not(arena, fits)), node,
-            string_format(arena, "an effect of %s can leave its range or divide by zero",
-                          graph_describe_node(arena, graph, node)));
+            string_format(arena, "%s can take %s out of range, or divide by zero",
+                          graph_describe_node(arena, graph, node),
+                          words_assigned(arena, net->flow, node)));
     }
     if (has_effects)
         check_leave_open(arena, protocol, &check);

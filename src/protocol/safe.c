@@ -34,12 +34,18 @@ static bool share_a_thread(const Judge *job, size_t source, size_t place)
            store == seating_store(job->seating, source);
 }
 
-static bool needs_token_in(const Transition *transition, size_t place)
+static const PlaceUse *use_in(const Transition *transition, size_t place)
 {
     for (size_t i = 0; i < transition->uses.count; i++)
         if (transition->uses.items[i].place == place)
-            return transition->uses.items[i].at_least > 0;
-    return false;
+            return &transition->uses.items[i];
+    return NULL;
+}
+
+static bool needs_token_in(const Transition *transition, size_t place)
+{
+    const PlaceUse *use = use_in(transition, place);
+    return use && use->at_least > 0;
 }
 
 static const Expr *arrives_while_held(const Judge *job, IndexList arrivals, IndexList places)
@@ -121,6 +127,19 @@ static uint64_t token_of(const void *context, size_t transition)
     return job->seating->seats[source_of(job, transition)].store;
 }
 
+/* If every token that crosses then rests in one place, the second comes upon the first there, which
+ * makes the plainer counterexample. */
+static bool all_come_to_rest(const Judge *job, IndexList transitions, size_t place)
+{
+    for (size_t i = 0; i < transitions.count; i++) {
+        const Transition *transition = &job->net->transitions.items[transitions.items[i]];
+        const PlaceUse *use = use_in(transition, place);
+        if (!use || use->change <= 0 || transition->undisturbed < transition->route.count)
+            return false;
+    }
+    return true;
+}
+
 static const Expr *two_can_cross(const Judge *job, size_t merge)
 {
     IndexList travellers = job->net->travellers[merge];
@@ -131,6 +150,8 @@ static const Expr *two_can_cross(const Judge *job, size_t merge)
             index_list_find(&transition->route, merge) < transition->undisturbed)
             LIST_PUSH(job->scratch, &crossing, travellers.items[i]);
     }
+    if (all_come_to_rest(job, crossing, flow_past_passages(job->flow, merge)))
+        return expr_bool(false);
     flow_sort(job->scratch, crossing, token_of, job);
     LIST(IndexList) tokens = {0};
     for (size_t i = 0; i < crossing.count; i++) {
@@ -185,6 +206,20 @@ static const Expr *crowding_at(const Judge *job, size_t station, IndexList doubl
     return expr_any(job->arena, ways, COUNT_OF(ways));
 }
 
+/* A merge that is not drawn and the node after it are one spot to the user, and get one claim. */
+static void forbid_crowding(const Judge *job, Requirement *check, size_t station,
+                            const Expr *crowding)
+{
+    size_t node = words_node_at(job->flow, station);
+    const char *failure = string_format(job->arena, "two tokens can be %s at once",
+                                        words_where(job->arena, job->flow, station));
+    Claim *last = check->claims.count > 0 ? &check->claims.items[check->claims.count - 1] : NULL;
+    if (last && last->node == node && string_equal(last->failure, failure))
+        last->formula = expr_or(job->arena, last->formula, crowding);
+    else
+        check_forbid(job->arena, job->protocol, check, crowding, node, failure);
+}
+
 Requirement check_safe(Arena *arena, const Protocol *protocol)
 {
     const Flow *flow = protocol->net->flow;
@@ -201,9 +236,7 @@ Requirement check_safe(Arena *arena, const Protocol *protocol)
         budget_poll(arena_budget(arena));
         const Expr *crowding = crowding_at(&job, station, doublings[station], meetings[station]);
         if (!expr_is_constant(crowding, false))
-            check_forbid(arena, protocol, &check, crowding, words_node_at(flow, station),
-                         string_format(arena, "two tokens can be %s at once",
-                                       words_where(arena, flow, station)));
+            forbid_crowding(&job, &check, station, crowding);
     }
     check_leave_open(arena, protocol, &check);
     arena_free(job.scratch);

@@ -119,6 +119,18 @@ static const char *enumerate(Arena *arena, StringList items, const char *conjunc
     return text_string(&text);
 }
 
+const char *words_assigned(Arena *arena, const Flow *flow, size_t node)
+{
+    AssignmentList effects = flow->spec->nodes[node].assignments;
+    StringList names = {0};
+    for (size_t i = 0; i < effects.count; i++) {
+        const Variable *variable = &flow->spec->base.variables.items[effects.items[i].variable];
+        if (variable->role == ROLE_DATA)
+            LIST_PUSH(arena, &names, variable->name);
+    }
+    return names.count > 0 ? enumerate(arena, names, "or") : "a value";
+}
+
 const char *words_message(Arena *arena, const Flow *flow, size_t channel)
 {
     IndexList senders = flow->senders[channel];
@@ -283,7 +295,8 @@ static const char *reason_to_wait(const Scene *scene, size_t place)
         return ", which is busy";
     if (here->kind == STATION_ACTION &&
         !is_true(scene, scene->flow->spec->nodes[here->node].in_range))
-        return ", whose effect would leave its range";
+        return string_format(arena, ", which would take %s out of range or divide by zero",
+                             words_assigned(arena, scene->flow, here->node));
     list_awaited(scene, place, &awaited);
     for (size_t i = 0; i < here->next.count && here->kind == STATION_EVENT_CHOICE; i++)
         list_awaited(scene, flow_past_passages(scene->flow, here->next.items[i]), &awaited);

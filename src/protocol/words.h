@@ -23,6 +23,9 @@ const char *words_pile(Arena *arena, const Flow *flow, size_t place);
 /* The sentence that a place fills its counter. */
 const char *words_ceiling(Arena *arena, const Flow *flow, size_t place, int64_t ceiling);
 
+/* The declared variables that an action assigns: `x or y`. */
+const char *words_assigned(Arena *arena, const Flow *flow, size_t node);
+
 /* `message "Invoice" from Supplier`. */
 const char *words_message(Arena *arena, const Flow *flow, size_t channel);
 

@@ -110,6 +110,17 @@ static void a_fork_closed_by_a_merge_is_unsafe(void **state)
     assert_plantuml(state, parallel(*state, 20, "", "end merge\n:C;\nend"), "", "21 safe");
 }
 
+static void two_tokens_that_rest_are_shown_resting(void **state)
+{
+    Fixture *fixture = *state;
+    const Fit *fit = fit_plantuml(fixture, parallel(fixture, 2, ":A;", "end merge\n:C;\nstop"), "");
+    const Requirement *safe = &fit->protocol->requirements.items[3];
+    assert_int_equal(safe->claims.count, 1);
+    assert_string_equal(safe->claims.items[0].failure, "two tokens can be before \"C\" at once");
+    Vouched vouched = capacity_decide(fit, fixture->arena, safe->claims.items, WANT_COUNTEREXAMPLE);
+    assert_int_equal(vouched.trace->steps.count, 2);
+}
+
 static void tokens_that_exclude_each_other_are_safe(void **state)
 {
     const char *branch = "if ([x = 0]) then\n:x := 1;\nelse\nend\nendif";
@@ -255,6 +266,7 @@ int main(void)
         FIXTURE_TEST(an_activity_final_ends_every_token),
         FIXTURE_TEST(a_join_awaits_only_branches_that_can_reach_it),
         FIXTURE_TEST(a_fork_closed_by_a_merge_is_unsafe),
+        FIXTURE_TEST(two_tokens_that_rest_are_shown_resting),
         FIXTURE_TEST(tokens_that_exclude_each_other_are_safe),
         FIXTURE_TEST(many_tokens_are_counted_exactly),
         FIXTURE_TEST(a_diagram_with_no_end_need_not_finish),
