@@ -78,19 +78,29 @@ static void add_posts(Text *dot, const Picture *picture, const IndexList *member
     }
 }
 
-static void add_arrow(Text *dot, const Picture *picture, const Arrow *arrow)
+/* Words are a node in the middle of their arrow: with `newrank`, which lanes need, Graphviz leaves
+ * no room for the label of an edge. */
+static void add_arrow(Text *dot, const Picture *picture, size_t index)
 {
     static const char *const looks[] = {
-        [ARROW_FLOW] = "",
-        [ARROW_MESSAGE] = "style=dashed arrowhead=empty ",
-        [ARROW_BOND] = "style=dotted ",
-        [ARROW_ORDER] = "style=invis ",
+        [ARROW_FLOW] = "style=solid",
+        [ARROW_MESSAGE] = "style=dashed arrowhead=empty",
+        [ARROW_BOND] = "style=dotted",
+        [ARROW_ORDER] = "style=invis",
     };
-    text_addf(dot, "  n%zu -> n%zu [%s", arrow->source, arrow->target, looks[arrow->kind]);
-    if (picture->shapes[arrow->target].figure == FIGURE_POINT)
-        text_add(dot, "arrowhead=none ");
-    add_label(dot, arrow->caption.lines);
-    text_add(dot, "];\n");
+    const Arrow *arrow = &picture->arrows.items[index];
+    const char *from = string_format(dot->arena, "n%zu", arrow->source);
+    if (arrow->caption.lines.count > 0) {
+        const char *words = string_format(dot->arena, "words%zu", index);
+        text_addf(dot, "  subgraph %s_%zu { %s [shape=plain fontsize=10 ",
+                  picture->graph->lanes.count ? "cluster" : "lane",
+                  picture->shapes[arrow->source].lane, words);
+        add_label(dot, arrow->caption.lines);
+        text_addf(dot, "]; }\n  %s -> %s [arrowhead=none];\n", from, words);
+        from = words;
+    }
+    text_addf(dot, "  %s -> n%zu [%s%s];\n", from, arrow->target, looks[arrow->kind],
+              picture->shapes[arrow->target].figure == FIGURE_POINT ? " arrowhead=none" : "");
 }
 
 const char *picture_dot(const Picture *picture)
@@ -103,10 +113,10 @@ const char *picture_dot(const Picture *picture)
     text_add(&dot, "digraph activity {\n  ");
     const char *name = picture->graph->name;
     add_label(&dot, (StringList){&name, 1, 0});
-    text_add(&dot, ";\n  graph [labelloc=t newrank=true ranksep=0.35 nodesep=0.6 "
+    text_add(&dot, ";\n  graph [labelloc=t newrank=true ranksep=0.25 "
                    "fontname=Helvetica color=gray];\n"
                    "  node [fontname=Helvetica fontsize=11 style=filled fillcolor=white];\n"
-                   "  edge [fontname=Helvetica fontsize=10 arrowsize=0.7];\n");
+                   "  edge [arrowsize=0.7];\n");
     for (size_t i = 0; i < picture->lanes.count; i++)
         if (members[i].count > 0)
             add_lane(&dot, picture, i, members[i]);
@@ -115,7 +125,7 @@ const char *picture_dot(const Picture *picture)
         add_posts(&dot, picture, members, false);
     }
     for (size_t i = 0; i < picture->arrows.count; i++)
-        add_arrow(&dot, picture, &picture->arrows.items[i]);
+        add_arrow(&dot, picture, i);
     text_add(&dot, "}\n");
     return text_string(&dot);
 }
