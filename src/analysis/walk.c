@@ -11,6 +11,7 @@ struct Walk {
     const System *system;
     System frozen; /* nothing changes in it, so it reaches only the initial states */
     Checker *checker;
+    const Candidates *candidates;
     bool has_one_start;
     uint64_t seed;
     Trace trace;
@@ -126,6 +127,7 @@ Walk *walk_new(Arena *arena, const System *system, uint64_t seed)
 {
     Walk *walk = ARENA_NEW(arena, Walk);
     *walk = (Walk){arena, system, freeze(arena, system), .seed = seed};
+    walk->candidates = candidates_new(arena, system);
     walk->trace.start = walk->start = ARENA_ARRAY(arena, int64_t, system_slot_count(system));
     walk->state = ARENA_ARRAY(arena, int64_t, system_slot_count(system));
     if (!walk_restart_with(walk, (ChangeList){0}))
@@ -142,6 +144,11 @@ const Trace *walk_trace(const Walk *walk)
 const int64_t *walk_state(const Walk *walk)
 {
     return walk->state;
+}
+
+const Candidates *walk_candidates(const Walk *walk)
+{
+    return walk->candidates;
 }
 
 StepList walk_choices(Arena *arena, const Walk *walk, size_t limit)
@@ -189,12 +196,17 @@ void walk_close_loop(Walk *walk, size_t loop)
 /* Guessing is as even as listing, and far quicker in a large community. */
 static StepList guess_event(Walk *walk, Arena *arena)
 {
+    enum { GUESSES_PER_CANDIDATE = 16 };
     const System *system = walk->system;
     StepList steps = {0};
-    size_t guesses = system->events.count * system->session_count;
+    size_t columns = candidates_column_count(walk->candidates);
+    size_t guesses = GUESSES_PER_CANDIDATE * columns * system->session_count;
     for (size_t i = 0; i < guesses && steps.count == 0; i++) {
-        size_t event = draw_below(walk, system->events.count);
+        size_t column = draw_below(walk, columns);
         size_t session = draw_below(walk, system->session_count) + 1;
+        size_t event = candidates_at(walk->candidates, column, walk->state, session);
+        if (event == NONE)
+            continue;
         bool per_session = system->events.items[event].per_session;
         Step step;
         if ((per_session || session == 1) &&

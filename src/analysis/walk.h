@@ -2,6 +2,7 @@
 #ifndef TROTH_ANALYSIS_WALK_H
 #define TROTH_ANALYSIS_WALK_H
 
+#include "analysis/candidates.h"
 #include "system/trace.h"
 
 enum { WALK_MAX_STEPS = 1000000 };
@@ -22,6 +23,7 @@ bool walk_restart_with(Walk *walk, ChangeList values);
 const Trace *walk_trace(const Walk *walk);
 const int64_t *walk_state(const Walk *walk);
 
+const Candidates *walk_candidates(const Walk *walk);
 StepList walk_choices(Arena *arena, const Walk *walk, size_t limit);
 
 /* Copies the step, which must be possible. Stops with STOP_LIMIT past WALK_MAX_STEPS. */

@@ -187,7 +187,12 @@ static bool bears_label(const Replay *replay, const Event *event, const StorySte
 static void offer_events(Replay *replay, const Visit *from, size_t session, const StoryStep *wanted)
 {
     const System *system = replay->setting.system;
-    for (size_t i = 0; i < system->events.count && session <= system->session_count; i++) {
+    const Candidates *candidates = walk_candidates(replay->walk);
+    size_t columns = session <= system->session_count ? candidates_column_count(candidates) : 0;
+    for (size_t column = 0; column < columns; column++) {
+        size_t i = candidates_at(candidates, column, walk_state(replay->walk), session);
+        if (i == NONE)
+            continue;
         const Event *event = &system->events.items[i];
         Step step;
         if (!(wanted ? bears_label(replay, event, wanted) : event->silent) ||
