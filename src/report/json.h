@@ -51,12 +51,13 @@ static inline void put_index(Arena *arena, json_t *parent, const char *key, size
     put(arena, parent, key, index == NONE ? json_null() : json_integer((json_int_t)index));
 }
 
+/* Not json_dumps, which leaves a key out if its buffer cannot grow just then. */
 static inline const char *dump_json(Arena *arena, const json_t *root, size_t flags)
 {
-    char *text = json_dumps(root, flags);
-    if (!text)
+    size_t length = json_dumpb(root, NULL, 0, flags);
+    char *text = arena_alloc(arena, length + 1, 1);
+    if (length == 0 || json_dumpb(root, text, length, flags) != length)
         budget_stop(arena_budget(arena), STOP_MEMORY);
-    arena_defer(arena, free, text);
     return text;
 }
 

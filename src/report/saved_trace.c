@@ -1,6 +1,8 @@
 /* Reads a saved trace. */
 #include "report/replay.h"
 
+#include "diagram/json_room.h"
+
 #include <jansson.h>
 
 typedef struct {
@@ -80,6 +82,7 @@ static void read_ending(const Reader *reader, const char *name, const json_t *lo
 static json_t *parse(const Reader *reader)
 {
     const Source *source = reader->source;
+    require_room_for_json(reader->arena, source->text, source->length);
     json_error_t error;
     json_t *root = json_loadb(source->text, source->length, 0, &error);
     if (!root && json_error_code(&error) == json_error_out_of_memory)

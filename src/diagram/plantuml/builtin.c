@@ -2,6 +2,8 @@
  * the same wherever it is checked. */
 #include "diagram/plantuml/macro.h"
 
+#include "diagram/json_room.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,7 +163,9 @@ static Value split(Preprocessor *preprocessor, ValueList arguments)
 
 static Value parse_json(Preprocessor *preprocessor, ValueList arguments)
 {
-    return value_new_json(preprocessor, json_loads(arguments.items[0].text, JSON_DECODE_ANY, NULL));
+    const char *text = arguments.items[0].text;
+    require_room_for_json(preprocessor->arena, text, strlen(text));
+    return value_new_json(preprocessor, json_loads(text, JSON_DECODE_ANY, NULL));
 }
 
 static Value load_json(Preprocessor *preprocessor, ValueList arguments)
@@ -169,6 +173,7 @@ static Value load_json(Preprocessor *preprocessor, ValueList arguments)
     const Source *source =
         include_load(preprocessor->includer, arguments.items[0].text, preprocessor->position);
     macro_charge(preprocessor, source->length);
+    require_room_for_json(preprocessor->arena, source->text, source->length);
     json_t *json = json_loads(source->text, JSON_DECODE_ANY, NULL);
     if (!json)
         macro_fail(preprocessor, "mend that file", "%s is not JSON", source->path);

@@ -1,6 +1,8 @@
 /* The preprocessor's values and expressions. */
 #include "diagram/plantuml/macro.h"
 
+#include "diagram/json_room.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,7 +103,9 @@ Value value_select(Preprocessor *preprocessor, Value value, const char **at)
 static Value take_json(Preprocessor *preprocessor, const char **at)
 {
     json_error_t error;
-    json_t *json = json_loadb(*at, span_length(scan_line(*at)), JSON_DISABLE_EOF_CHECK, &error);
+    size_t length = span_length(scan_line(*at));
+    require_room_for_json(preprocessor->arena, *at, length);
+    json_t *json = json_loadb(*at, length, JSON_DISABLE_EOF_CHECK, &error);
     if (!json)
         macro_fail(preprocessor, "write it as JSON, with double quotes", "this data is malformed");
     *at += error.position;

@@ -1,5 +1,7 @@
 #include "diagram/staruml/json_tree.h"
 
+#include "diagram/json_room.h"
+
 #include <jansson.h>
 #include <string.h>
 
@@ -94,6 +96,7 @@ static void convert(Converter *converter, const char *key, json_t *json, size_t 
 Tree json_tree_read(Arena *arena, Diagnostics *diagnostics, const Source *source)
 {
     source_require_utf8(source, diagnostics);
+    require_room_for_json(arena, source->text, source->length);
     json_error_t error;
     json_t *json = json_loadb(source->text, source->length, JSON_DECODE_INT_AS_REAL, &error);
     if (!json && json_error_code(&error) == json_error_out_of_memory)
