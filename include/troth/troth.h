@@ -115,7 +115,7 @@ const char *troth_model_name(const troth_model *model);
 typedef enum {
     TROTH_EVENT_EXPLORING,    /* the search for the reachable states begins */
     TROTH_EVENT_EXPLORED,     /* it has ended, and troth_model_states has its answer */
-    TROTH_EVENT_DECIDING,     /* work on `result` begins */
+    TROTH_EVENT_DECIDING,     /* work on `result` begins; under a time limit, perhaps twice */
     TROTH_EVENT_DECIDED,      /* `result` has its verdict and trace, though not yet its notes */
     TROTH_EVENT_SCRUTINISING, /* see troth_set_scrutiny */
 } troth_event;

@@ -25,6 +25,13 @@ static bool is_named(const StringList *names, const char *name)
     return false;
 }
 
+static Result blank_result(const Requirement *requirement, size_t index)
+{
+    return (Result){requirement->name,     requirement->kind,         requirement->text,
+                    requirement->position, .obstacle = "not checked", .pump_start = NONE,
+                    .requirement = index};
+}
+
 Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const Model *model,
                         const StringList *only)
 {
@@ -36,10 +43,7 @@ Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const Model *mod
             continue;
         LIST_PUSH(arena, &names, requirement->name);
         if (only->count == 0 || is_named(only, requirement->name))
-            LIST_PUSH(arena, &outcome.results,
-                      (Result){requirement->name, requirement->kind, requirement->text,
-                               requirement->position, .obstacle = "not checked", .pump_start = NONE,
-                               .requirement = i});
+            LIST_PUSH(arena, &outcome.results, blank_result(requirement, i));
     }
     for (size_t i = 0; i < only->count; i++)
         if (!is_named(&names, only->items[i]))
@@ -169,9 +173,11 @@ static Stop settle_claim(Attempt *attempt)
     return stop;
 }
 
-static void decide_claims(Analysis *analysis, Result *result)
+/* Returns the first stop that cost a verdict or a trace. */
+static Stop decide_claims(Analysis *analysis, Result *result)
 {
     const Requirement *requirement = analysis_requirement(analysis, result);
+    Stop first_stop = STOP_NONE;
     result->verdict = VERDICT_HOLDS;
     result->obstacle = NULL;
     for (size_t i = 0; i < requirement->claims.count; i++) {
@@ -180,15 +186,16 @@ static void decide_claims(Analysis *analysis, Result *result)
                        : result->trace                      ? WANT_VERDICT
                                                             : WANT_COUNTEREXAMPLE;
         Stop stop = settle_claim(&attempt);
+        first_stop = first_stop ? first_stop : stop;
         if (attempt.verdict == VERDICT_FAILS) {
             result->verdict = VERDICT_FAILS;
             result->obstacle = stop && !result->trace ? stop_text(stop) : NULL;
         } else if (attempt.verdict == VERDICT_UNKNOWN && result->verdict == VERDICT_HOLDS) {
             result->verdict = VERDICT_UNKNOWN;
             result->obstacle = stop ? stop_text(stop) : attempt.reason;
-            note_stop(analysis, stop);
         }
     }
+    return first_stop;
 }
 
 static void take_bounded(void *context)
@@ -210,28 +217,74 @@ static void take_bounded(void *context)
     result->obstacle = result->verdict == VERDICT_UNKNOWN ? fit->inexact : NULL;
 }
 
-static void decide_bounded(Analysis *analysis, Result *result)
+static Stop decide_bounded(Analysis *analysis, Result *result)
 {
     Stop stop = budget_try(arena_budget(analysis->arena), take_bounded,
                            &(Attempt){analysis, .result = result});
     if (stop)
         result->obstacle = stop_text(stop);
-    note_stop(analysis, stop);
+    return stop;
 }
 
+/* Works on a result from the beginning, for at most `seconds` unless that is 0. What an earlier try
+ * has found is replaced only by as much. */
+static void try_result(Analysis *analysis, size_t index, double seconds)
+{
+    Budget *budget = arena_budget(analysis->arena);
+    Result *result = &analysis->outcome->results.items[index];
+    Result fresh = blank_result(analysis_requirement(analysis, result), result->requirement);
+    analysis->announce(analysis->context, STAGE_DECIDING, index);
+    double start = budget_clock();
+    double deadline = budget->deadline;
+    if (seconds > 0 && start + seconds < deadline)
+        budget->deadline = start + seconds;
+    bool is_bounded =
+        analysis->fit && result->kind == REQUIREMENT_CHECK && string_equal(result->name, "bounded");
+    fresh.stop = is_bounded ? decide_bounded(analysis, &fresh) : decide_claims(analysis, &fresh);
+    budget->deadline = deadline;
+    double spent = result->seconds + budget_clock() - start;
+    if (result->verdict == VERDICT_UNKNOWN ||
+        (fresh.verdict != VERDICT_UNKNOWN && (fresh.trace || !result->trace)))
+        *result = fresh;
+    result->seconds = spent;
+}
+
+static void conclude(Analysis *analysis, size_t index)
+{
+    const Result *result = &analysis->outcome->results.items[index];
+    if (result->verdict == VERDICT_UNKNOWN)
+        note_stop(analysis, result->stop);
+    analysis->announce(analysis->context, STAGE_DECIDED, index);
+}
+
+/* 0 if there is no time limit. */
+static double seconds_left(const Analysis *analysis)
+{
+    double deadline = arena_budget(analysis->arena)->deadline;
+    return deadline > 0 ? deadline - budget_clock() : 0;
+}
+
+/* Under a time limit a hard result must not starve those after it. So each first gets a short try,
+ * all of them a third of the time. Each that needs more then gets half of what is left, and the
+ * last all of it. Results are announced in their order. */
 static void decide_results(Analysis *analysis)
 {
-    for (size_t i = 0; i < analysis->outcome->results.count; i++) {
-        Result *result = &analysis->outcome->results.items[i];
-        analysis->announce(analysis->context, STAGE_DECIDING, i);
-        double start = budget_clock();
-        if (analysis->fit && result->kind == REQUIREMENT_CHECK &&
-            string_equal(result->name, "bounded"))
-            decide_bounded(analysis, result);
-        else
-            decide_claims(analysis, result);
-        result->seconds = budget_clock() - start;
-        analysis->announce(analysis->context, STAGE_DECIDED, i);
+    const Result *results = analysis->outcome->results.items;
+    size_t count = analysis->outcome->results.count;
+    double short_try = count ? seconds_left(analysis) / 3 / (double)count : 0;
+    size_t concluded = 0;
+    size_t waiting = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_alone = i + 1 == count && waiting == 0;
+        try_result(analysis, i, is_alone ? 0 : short_try);
+        waiting += results[i].stop == STOP_TIME;
+        if (waiting == 0)
+            conclude(analysis, concluded++);
+    }
+    for (size_t i = concluded; i < count; i++) {
+        if (results[i].stop == STOP_TIME)
+            try_result(analysis, i, --waiting ? seconds_left(analysis) / 2 : 0);
+        conclude(analysis, i);
     }
 }
 

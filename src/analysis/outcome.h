@@ -46,6 +46,7 @@ typedef struct {
     size_t pump_start;
     size_t requirement; /* its index among the model's */
     double seconds;
+    Stop stop; /* that cut the work on it short */
 } Result;
 
 typedef struct {

@@ -34,6 +34,9 @@ static void export_to_ispl(Export *export)
     if (!model->protocol)
         diagnostics_fail(analysis->diagnostics, (Position){0}, "name an activity diagram",
                          "%s is ISPL already", model->file);
+    if (model->system->agents.count == 0)
+        diagnostics_fail(analysis->diagnostics, model->protocol->spec->graph->position,
+                         "add an action", "a diagram with no agent cannot be written in ISPL");
     Stop stop = analysis_explore(analysis, translate, export);
     if (stop == STOP_LIMIT)
         diagnostics_fail(analysis->diagnostics, (Position){0},

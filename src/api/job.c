@@ -91,11 +91,12 @@ void troth_cancel(troth_job *job)
     atomic_store(&job->budget.cancelled, true);
 }
 
+/* The least is over twice what the deepest input that is accepted takes in an optimised build. */
 size_t job_stack_bytes(void)
 {
-    enum { ROOMY_STACK_BYTES = 64 << 20, SHARE_OF_ADDRESS_SPACE = 8, PAGE_MULTIPLE = 64 << 10 };
+    enum { LEAST = 10 << 20, ROOMY = 64 << 20, SHARE_OF_ADDRESS_SPACE = 8, PAGES = 64 << 10 };
     size_t share = machine_address_space() / SHARE_OF_ADDRESS_SPACE;
-    return share < ROOMY_STACK_BYTES ? share - share % PAGE_MULTIPLE : ROOMY_STACK_BYTES;
+    return share < LEAST ? LEAST : share < ROOMY ? share - share % PAGES : ROOMY;
 }
 
 /* A fifth is left for stacks, for other libraries, and for the report. */

@@ -69,12 +69,13 @@ static void announce(void *context, Stage stage, size_t index)
 
 Analysis model_analysis(troth_model *model, Outcome *outcome)
 {
+    enum { CALLERS_STACK_BYTES = 256 << 10 };
     return (Analysis){.arena = model->arena,
                       .diagnostics = &model->job->diagnostics,
                       .model = &model->chapter.model,
                       .outcome = outcome,
                       .scrutinises = model->job->scrutinises,
-                      .stack_bytes = job_stack_bytes() / 4 * 3};
+                      .stack_bytes = job_stack_bytes() - CALLERS_STACK_BYTES};
 }
 
 static void analyse(void *analysis)

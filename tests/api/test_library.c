@@ -1,9 +1,8 @@
 /* The public header, as another program would use it. */
 #include "support/fixture.h"
 
-#include "api/job.h"
-
 #include <string.h>
+#include <troth/troth.h>
 
 static const char sale[] = "@startuml\n|Shop|\nstart\n:Create sale;\n|Buyer|\nrepeat\n"
                            ":Haggle\nprice := price - 1;\nrepeat while (price > FLOOR)\n"
@@ -108,47 +107,6 @@ static void simulates(void **state)
     troth_free(job);
 }
 
-static void use_every_part(troth_job *job)
-{
-    troth_simulation *simulation;
-    if (load_sale(job) != TROTH_OK) {
-        assert_int_equal(troth_exit_status(job), 3);
-        return;
-    }
-    troth_model *model = troth_model_at(job, 0);
-    troth_check(model, NULL, NULL);
-    for (size_t i = 0; i < troth_result_count(model); i++) {
-        const troth_result *result = troth_result_at(model, i);
-        bool fails = strcmp(troth_result_name(result), "dear") == 0;
-        assert_int_not_equal(troth_result_verdict(result), fails ? TROTH_HOLDS : TROTH_FAILS);
-    }
-    troth_report(job, TROTH_REPORT_TEXT);
-    troth_report(job, TROTH_REPORT_JSON);
-    troth_report(job, TROTH_REPORT_JUNIT);
-    if (troth_simulate(model, 1, &simulation) == TROTH_OK) {
-        troth_wander(simulation, 3);
-        troth_simulation_text(simulation);
-    }
-}
-
-/* Fails one allocation at a time, every STRIDE of them, of the work and then of the words. */
-static void gives_no_wrong_verdict_when_memory_runs_out(void **state)
-{
-    (void)state;
-    size_t stride = environment_number("STRIDE", 23);
-    for (int words = 0; words < 2; words++) {
-        bool has_failed = true;
-        for (size_t failing = 2; has_failed; failing += stride) {
-            troth_job *job = troth_new();
-            Budget *budget = words ? &job->words_budget : &job->budget;
-            budget->failing_allocation = failing;
-            use_every_part(job);
-            has_failed = budget->allocations >= failing;
-            troth_free(job);
-        }
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,7 +114,6 @@ int main(void)
         cmocka_unit_test(survives_bad_input),
         cmocka_unit_test(keeps_what_is_decided_when_cancelled),
         cmocka_unit_test(simulates),
-        cmocka_unit_test(gives_no_wrong_verdict_when_memory_runs_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,6 +16,7 @@ EOF2
 run 3 check hard.puml --timeout 1 --json
 json 'result("easy").verdict == "holds"'
 json 'result("hard") | .verdict == "unknown" and .reason == "out of time"'
+json 'result("later").verdict == "holds"'
 run 3 check hard.puml --memory 8M --json
 json 'result("hard") | .verdict == "unknown" and .reason == "out of memory"'
 json 'result("later").verdict == "holds"'
@@ -23,6 +24,9 @@ run 1 check hard.puml --memory 8M -p 'AG final'
 says out "Unknown: hard Reason: out of memory"
 run 3 check pnaws.puml --memory 1K --json
 json '.models == [] and .unread[0].reason == "out of memory"'
+# What Jansson would take counts too.
+printf '{"_type": "Project", "items": [%s{}]}' "$(printf '{},%.0s' {1..100000})" >wide.mdj
+run 3 check wide.mdj --memory 16M
 run 3 check hard.puml pnaws.puml --memory 8M
 says out "holds pnaws.puml"
 

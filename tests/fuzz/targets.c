@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 enum { MEMORY_LIMIT = 24 << 20, MOST_MODELS = 2, RANDOM_STEPS = 6 };
+/* Pictures start Graphviz, so they are drawn only for inputs whose length is a multiple of this. */
+enum { PICTURE_PERIOD = 16 };
 static const double TIME_LIMIT = 0.25;
 /* Of CPU. An input that takes longer has found a loop that does not watch the time limit. */
 static const double MOST_SECONDS = 8;
@@ -101,6 +103,13 @@ static void export_and_read_back(troth_model *model)
     troth_free(reader);
 }
 
+static void export_picture(troth_model *model, troth_export_format format)
+{
+    const char *picture;
+    if (troth_export(model, format, &picture) == TROTH_OK)
+        require_text(picture);
+}
+
 static void use_result(const troth_result *result)
 {
     const char *reason = troth_result_finding(result, 0);
@@ -117,6 +126,7 @@ static void use_model(troth_model *model)
     for (size_t i = 0; i < troth_result_count(model); i++)
         use_result(troth_result_at(model, i));
     export_and_read_back(model);
+    export_picture(model, TROTH_EXPORT_DOT);
     simulate(model);
 }
 
@@ -171,6 +181,10 @@ void fuzz_target(const char *target, const char *bytes, size_t length)
             use_model(troth_model_at(job, i));
     }
     write_reports(job);
+    if (length % PICTURE_PERIOD == 0 && troth_model_count(job) == 1) {
+        export_picture(troth_model_at(job, 0), TROTH_EXPORT_SVG);
+        require_text(troth_report(job, TROTH_REPORT_HTML));
+    }
     troth_free(job);
     require((double)(clock() - start) / CLOCKS_PER_SEC < MOST_SECONDS, "the time limit holds",
             NULL);
