@@ -211,8 +211,8 @@ static Chain take_dependent(DdKernel *kernel, Chain *chain, Level lower)
     for (uint32_t index = chain->first, next; index; index = next) {
         const Node *node = &kernel->nodes[index];
         next = kernel->slots[index];
-        bool depends =
-            (level_of(kernel, node->low) == lower) | (level_of(kernel, node->high) == lower);
+        bool depends = level_of(kernel, node->low) == lower;
+        depends |= level_of(kernel, node->high) == lower;
         chain_add(kernel, &parts[depends], index);
     }
     *chain = parts[0];
