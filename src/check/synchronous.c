@@ -12,8 +12,7 @@
 
 enum {
     FIRST_ALLOWANCE = 100000,
-
-    SHARE_OF_THE_LEADER = 8,
+    MINOR_SHARE = 8, /* a racer that is behind, or a try for one diagram, gets one part in this */
     LARGEST_WHOLE = 400000,
     STEPS_COMPARED = 200,
 
@@ -29,7 +28,6 @@ typedef struct {
     uint64_t allowance;
     bool is_leading;
     bool has_tried_cases;
-
     Relation *relation; /* NULL if there are cases */
     Dd frontier;
     IndexList sizes; /* of the reachable states after each step */
@@ -50,7 +48,7 @@ typedef struct {
 static void join_whole(void *context)
 {
     Joining *job = context;
-    size_t limit = job->racer->allowance / SHARE_OF_THE_LEADER;
+    size_t limit = job->racer->allowance / MINOR_SHARE;
     limit = limit < LARGEST_WHOLE ? limit : LARGEST_WHOLE;
     split_if_whole(job->racer, relation_coarsened(job->scratch, job->racer->relation, limit));
 }
@@ -81,8 +79,8 @@ static void prepare(Racer *racer)
     }
     if (model->moves->joint) {
         Joining job = {racer, arena_new(racer->arena)};
-        effort_try(layout->kernel, arena_budget(racer->arena),
-                   racer->allowance / SHARE_OF_THE_LEADER, join_whole, &job);
+        effort_try(layout->kernel, arena_budget(racer->arena), racer->allowance / MINOR_SHARE,
+                   join_whole, &job);
         arena_free(job.scratch);
     }
 }
@@ -172,7 +170,7 @@ static Racer *run_round(Racer *racers, uint64_t allowance)
         Racer *racer = &racers[style];
         if (!racer->arena)
             continue;
-        if (finishes_within(racer, racer->is_leading ? allowance : allowance / SHARE_OF_THE_LEADER))
+        if (finishes_within(racer, racer->is_leading ? allowance : allowance / MINOR_SHARE))
             return racer;
     }
     return NULL;
@@ -186,7 +184,7 @@ static Racer *race(Arena *arena, const OrderGraph *graph, Racer *racers)
             return &racers[style];
     }
     Racer *winner = NULL;
-    for (uint64_t allowance = 4 * FIRST_ALLOWANCE; !winner; allowance *= 2)
+    for (uint64_t allowance = UINT64_C(4) * FIRST_ALLOWANCE; !winner; allowance *= 2)
         winner = run_round(racers, allowance);
     return winner;
 }

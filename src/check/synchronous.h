@@ -63,14 +63,14 @@ enum { CLUSTER_NODES = 2500 };
  * result lives as long as `arena`. */
 Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept, size_t limit);
 /* The same relation in larger clusters. */
-Relation *relation_coarsened(Arena *arena, const Relation *relation, size_t limit);
+Relation *relation_coarsened(Arena *arena, const Relation *fine, size_t limit);
 
 /* Whether it is one diagram, which is then stored in `*whole`. */
 bool relation_is_whole(const Relation *relation, Dd *whole);
 
-/* A JointImage. A forward image may start from a set that reads the kept choices, and a backward
- * one gives such a set. */
-Dd relation_image(void *relation, DdDirection direction, Dd set, Dd care);
+/* A JointImage of a Relation. A forward image may start from a set that reads the kept choices, and
+ * a backward one gives such a set. */
+Dd relation_image(void *context, DdDirection direction, Dd set, Dd care);
 
 /* Its steps from these states, as one diagram if that takes no more work than exploring did. */
 Moves *relation_moves_within(Relation *relation, Dd states);

@@ -16,6 +16,6 @@ expect_answer() {
         *'number of reachable states = '*) count=${line##* } ;;
         esac
     done <out
-    [[ $found == ${verdicts//-/?} ]] || fail "$file: verdicts $found, not $verdicts"
+    [[ $found =~ ^${verdicts//-/.}$ ]] || fail "$file: verdicts $found, not $verdicts"
     [[ $states == - || $count == "$states" ]] || fail "$file: $count states, not $states"
 }
