@@ -43,4 +43,5 @@ run_page() {
 run_page tutorial.md
 ln -s "$project/examples" examples
 run_page case-studies.md
+run_page pnaws.md
 ((commands >= 19)) || fail "only $commands commands were found"

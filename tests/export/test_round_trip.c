@@ -75,7 +75,7 @@ static void require_agreement(size_t seed, const char *checker, const char *ispl
 static void ask_peer(Arena *arena, size_t seed, const char *ispl, Verdicts expected,
                      size_t formulae, Totals *totals)
 {
-    const char *command[] = {"timeout", "20", getenv("MCMAS"), NULL};
+    const char *command[] = {"prlimit", "--cpu=10", getenv("MCMAS"), NULL};
     PeerAnswer answer = peer_check(arena, command, ispl);
     if (answer.verdicts.count < formulae && !strstr(answer.output, "error")) {
         totals->too_slow_for_peer++;
@@ -90,9 +90,8 @@ static void ask_peer(Arena *arena, size_t seed, const char *ispl, Verdicts expec
 static void try_seed(Arena *arena, size_t seed, Totals *totals)
 {
     ProtocolText text = random_protocol_text(arena, seed);
-    /* Each property adds history variables, and MCMAS can only bear a few. */
-    if (getenv("MCMAS"))
-        text.properties.count = 2;
+    /* Each property adds history variables, which multiply the states. */
+    text.properties.count = 2;
     troth_model *model = load_protocol(arena, text);
     const char *ispl;
     if (troth_export(model, TROTH_EXPORT_ISPL, &ispl) != TROTH_OK) {
@@ -129,7 +128,7 @@ static void exports_keep_their_verdicts(void **state)
     }
     printf(
         "%zu exported, %zu refused; %zu properties hold, %zu fail; %zu lemmas; MCMAS confirmed %zu "
-        "and gave no answer in 20 s on %zu\n",
+        "and gave no answer in 10 s on %zu\n",
         totals.exported, totals.refused, totals.holds, totals.fails, totals.lemmas,
         totals.confirmed_by_peer, totals.too_slow_for_peer);
     assert_true(cases < 20 ||
