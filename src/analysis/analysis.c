@@ -2,6 +2,7 @@
 
 #include "analysis/evidence.h"
 #include "analysis/scrutiny.h"
+#include "analysis/straighten.h"
 #include "system/interpreter.h"
 
 const char *stop_text(Stop stop)
@@ -101,11 +102,10 @@ static bool explain_dead_end(const Analysis *analysis, Result *result)
     return waits.count > 0;
 }
 
-static void record_failure(const Attempt *attempt, const Trace *trace)
+static void record_failure(const Attempt *attempt, const Claim *claim, const Trace *trace)
 {
     Arena *arena = attempt->analysis->arena;
     const System *system = attempt->analysis->outcome->system;
-    const Claim *claim = attempt->claim;
     Result *result = attempt->result;
     if (claim->agent != NONE && result->kind == REQUIREMENT_CHECK && (trace || !result->blamed))
         result->blamed = system_agent_text(arena, system, claim->agent, trace ? trace->session : 0);
@@ -126,19 +126,22 @@ static void try_claim(void *context)
     Vouched vouched = analysis_decide(attempt->analysis, arena, attempt->claim, attempt->want);
     attempt->verdict = vouched.verdict;
     attempt->reason = vouched.reason;
-    if (vouched.trace) {
-        const char *flaw = evidence_flaw(arena, attempt->analysis->outcome->system, attempt->claim,
-                                         vouched.verdict == VERDICT_HOLDS, vouched.trace);
+    Straightened shown = straighten(attempt->analysis, attempt->claim, vouched);
+    if (shown.trace) {
+        const char *flaw = evidence_flaw(arena, attempt->analysis->outcome->system, &shown.claim,
+                                         vouched.verdict == VERDICT_HOLDS, shown.trace);
         if (flaw) {
             attempt->verdict = VERDICT_UNKNOWN;
             attempt->reason = flaw;
             return;
         }
-        attempt->result->trace = vouched.trace;
-        attempt->result->formula = attempt->claim->formula;
+        attempt->result->trace = shown.trace;
+        attempt->result->formula = shown.claim.formula;
     }
+    if (shown.note)
+        LIST_PUSH(arena, &attempt->result->notes, shown.note);
     if (vouched.verdict == VERDICT_FAILS)
-        record_failure(attempt, vouched.trace);
+        record_failure(attempt, &shown.claim, shown.trace);
 }
 
 static void try_verdict(void *context)
@@ -149,9 +152,10 @@ static void try_verdict(void *context)
         analysis_decide(analysis, analysis->arena, attempt->claim, WANT_VERDICT).verdict;
 }
 
-static void record_bare_failure(void *attempt)
+static void record_bare_failure(void *context)
 {
-    record_failure(attempt, NULL);
+    const Attempt *attempt = context;
+    record_failure(attempt, attempt->claim, NULL);
 }
 
 /* A verdict must not be lost for want of a trace. Memory comes back after a failed attempt but time

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* Runs are written as the letters of their actions, with `(` where the loop starts. */
+/* Runs are written as the letters of their actions, with `(` where the loop starts. What follows a
+ * `/` is a branch, for the right side of the property's `AG (p -> q)`. */
 static const char diagram[] = "@startuml\nstart\nrepeat\nif (which) then (one)\n:a\nlast := 0;\n"
                               "else (other)\n:b\nlast := 1;\nendif\nrepeat while (true)\n@enduml\n";
 
@@ -20,18 +21,25 @@ static Step step_named(Arena *arena, const System *system, const int64_t *state,
     return steps.items[i];
 }
 
-static Trace write_run(Arena *arena, const troth_model *model, const char *letters)
+static Trace write_run(Arena *arena, const System *system, const int64_t *start,
+                       const Expr *formula, const char *letters)
 {
-    const Outcome *outcome = &model->chapter.outcome;
-    Trace trace = {.loop = NONE};
-    trace.start = outcome->results.items[outcome->results.count - 1].trace->start;
-    int64_t *state = interpreter_state_at(arena, outcome->system, &trace, 0);
+    Trace trace = {start, .loop = NONE};
+    int64_t *state = interpreter_state_at(arena, system, &trace, 0);
     for (; *letters; letters++) {
         if (*letters == '(') {
             trace.loop = trace.steps.count;
             continue;
         }
-        Step step = step_named(arena, outcome->system, state, *letters);
+        if (*letters == '/') {
+            Trace branch = write_run(arena, system, state, NULL, letters + 1);
+            const Expr *promise = formula->operands[0]->operands[0]->operands[1];
+            LIST_PUSH(arena, &trace.remarks,
+                      (Remark){REMARK_BRANCH, trace.steps.count, promise, .agent = NONE,
+                               .branch = arena_copy(arena, &branch, 1, sizeof branch)});
+            break;
+        }
+        Step step = step_named(arena, system, state, *letters);
         interpreter_apply(&step, state);
         LIST_PUSH(arena, &trace.steps, step);
     }
@@ -56,7 +64,9 @@ static void expect(Arena *arena, Case test)
     assert_int_equal(troth_check(model, NULL, NULL), TROTH_OK);
     const Protocol *protocol = model->chapter.outcome.protocol;
     const Claim *claim = protocol->spec->properties.items[0].claims.items;
-    Trace trace = write_run(arena, model, test.run);
+    const Outcome *outcome = &model->chapter.outcome;
+    const int64_t *start = outcome->results.items[outcome->results.count - 1].trace->start;
+    Trace trace = write_run(arena, outcome->system, start, claim->formula, test.run);
     const char *flaw = evidence_flaw(arena, &protocol->system, claim, test.holds, &trace);
     if (test.flaw ? !flaw || !strstr(flaw, test.flaw) : flaw != NULL)
         fail_msg("%s on %s: %s", test.declarations, test.run, flaw ? flaw : "accepted");
@@ -87,6 +97,11 @@ static void tells_evidence_from_other_runs(void **state)
         {"property p: AG (last = 1 -> EF false)", "b", false, NULL},
         {"property p: AG (last = 1 -> EF false)", "a", false, "bear"},
         {"property p: AG EF b", "a(ba", false, "bear"},
+        {"property p: AG (last = 1 -> AF a)", "b/(b", false, NULL},
+        {"property p: AG (last = 1 -> AF a)", "b/(ab", false, "branch"},
+        {"property p: AG (last = 1 -> AG F- a)", "b/b", false, NULL},
+        {"property p: AG (last = 1 -> AG F- a)", "ab/b", false, "branch"},
+        {"fair last = 0\nproperty p: AG (last = 1 -> AF a)", "b/(b", false, "branch"},
         {"property p: not EF b", "ab", false, NULL},
         {"property p: not EF b", "aa", false, "bear"},
         {"property p: EG a", "a(a", true, NULL},

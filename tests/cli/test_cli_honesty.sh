@@ -92,6 +92,17 @@ done
 ask 1 'AG (Challenge -> X Defend)' -D N=1
 json 'result("p").findings == null'
 
+# A path quantifier beside an action gets a branch only where no one run can show both.
+ask 1 'AG (Refuse -> AF Defend)' -D N=1
+json 'result("p").trace | .loop != null and all(.remarks[]; .branch == null)'
+json '[result("p").trace.steps[:4][].action] == ["Create join", "Refuse join", "Defend join", "Refuse join"]'
+ask 0 'EF (Challenge and EF Accept)' -D N=1
+json '[result("p").trace.steps[-3:][].action] == ["Challenge join", "Justify join", "Accept join"]'
+ask 1 'AG (Challenge -> AX Justify)'
+json 'result("p").findings[0].text | contains("Another session stepped in between")'
+ask 1 'AG (Challenge -> AF Justify)'
+json 'result("p") | any(.trace.remarks[]; .branch) and (.notes[0] | contains("`AG (Challenge -> F Justify)`"))'
+
 # The debtor is to blame for a broken commitment.
 diagram broken.puml '|Shop|' start ':Create sale;' '|Buyer|' ':Accept sale;' '|Shop|' \
     'if (mood) then (good)' ':Ship;' endif stop
