@@ -1,6 +1,8 @@
 # shellcheck shell=bash
-# Drives headless Chromium through its DevTools protocol, on a pair of pipes. Source it after
-# harness.sh. CHROMIUM names the browser if it is not on the PATH as `chromium`.
+# Drives headless Chromium through its DevTools protocol, on a pair of pipes.
+# CHROMIUM names the browser if it is not on the PATH as `chromium`.
+# shellcheck source=tests/cli/harness.sh
+source tests/cli/harness.sh
 
 browser_message=0
 browser_session=
@@ -33,7 +35,7 @@ browser_start() {
     "${CHROMIUM:-chromium}" "${flags[@]}" 3<requests 4>replies >browser.log 2>&1 &
     browser_id=$!
     exec {to_browser}>requests {from_browser}<replies
-    trap 'browser_stop; rm -rf "${scratch:?}"' EXIT
+    trap 'browser_stop; rm -rf "$scratch"' EXIT
     browser_call Target.createTarget '{"url":"about:blank"}'
     browser_call Target.attachToTarget "$(jq -c '.result + {flatten: true}' <<<"$reply")"
     browser_session=$(jq .result.sessionId <<<"$reply")

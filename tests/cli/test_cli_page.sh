@@ -1,9 +1,7 @@
 #!/usr/bin/env bash
 # The page that `--html` writes, in a browser.
-# shellcheck source=tests/cli/harness.sh
-source tests/cli/harness.sh
 # shellcheck source=tests/cli/browser.sh
-source "$project/tests/cli/browser.sh"
+source tests/cli/browser.sh
 browser_start 1400 860
 
 entry() {
