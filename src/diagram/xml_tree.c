@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <libxml/parser.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #if LIBXML_VERSION >= 21400
 #define LIBXML_FILE "libxml2.so.16"
@@ -59,10 +60,21 @@ static void *require(Parser *parser, void *loaded)
     return loaded;
 }
 
+/* dlopen gives its reason only in words. With ICU's tables, the library maps about 40 MB. */
+static bool has_room_for_library(void)
+{
+    enum { LIBRARY_BYTES = 48 << 20 };
+    void *room = mmap(NULL, LIBRARY_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room != MAP_FAILED && munmap(room, LIBRARY_BYTES) == 0;
+}
+
 /* The library stays loaded, since other threads may be using its global state. */
 static void load_library(Parser *parser)
 {
-    void *handle = require(parser, dlopen(LIBXML_FILE, RTLD_LAZY));
+    void *handle = dlopen(LIBXML_FILE, RTLD_LAZY);
+    if (!handle && !has_room_for_library())
+        budget_stop(arena_budget(parser->diagnostics->arena), STOP_MEMORY);
+    require(parser, handle);
 #define LOAD(name) *(void **)&parser->library.name = require(parser, dlsym(handle, #name));
     LIBXML_FUNCTIONS(LOAD)
 #undef LOAD

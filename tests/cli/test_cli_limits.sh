@@ -38,6 +38,16 @@ if (ulimit -v 120000 && "$TROTH" --version) &>/dev/null; then
         run 3 check hard.puml --json
         json 'result("hard").reason == "out of memory" and result("later").verdict == "holds"'
     )
+    # At no size is there a crash, or blame for the input. The deepest input needs the most stack.
+    write_ispl light.ispl
+    sed "s/EF go/$(printf '(%.0s' {1..19000})go$(printf ')%.0s' {1..19000})/" light.ispl >deep.ispl
+    for megabytes in 8 12 16 20 24 32 48 64 96; do
+        for model in pnaws.puml "$project/examples/pnaws/formats/pnaws.uml" deep.ispl; do
+            status=0
+            (ulimit -v $((megabytes * 1024)) && exec "$TROTH" check "$model" >out 2>err) || status=$?
+            [[ $status == [013] ]] || fail "$model gave status $status in $megabytes MB"
+        done
+    done
 fi
 
 # Results come as they are decided, and Ctrl-C keeps them.
