@@ -7,14 +7,7 @@
 enum { FIRST_CHUNK_BYTES = 2048, LARGEST_CHUNK_BYTES = 1 << 20 };
 
 /* Under AddressSanitizer each allocation is a block of its own, so that overruns show. */
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
-#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-enum { LARGEST_PACKED_BYTES = 0 };
-#else
-enum { LARGEST_PACKED_BYTES = 1024 };
-#endif
+enum { LARGEST_PACKED_BYTES = UNDER_ADDRESS_SANITIZER ? 0 : 1024 };
 
 typedef struct Block {
     alignas(max_align_t) struct Block *next;

@@ -10,6 +10,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* It makes stack frames several times larger. */
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+enum { UNDER_ADDRESS_SANITIZER = 1 };
+#else
+enum { UNDER_ADDRESS_SANITIZER = 0 };
+#endif
+
 typedef enum {
     STOP_NONE,
     STOP_BAD_INPUT, /* the diagnostics say why */

@@ -6,11 +6,7 @@
 enum { MOST_BITS = 1 << 30, LONGEST_INSERTION_SORT = 32, BASE_STACK_BYTES = 1 << 20 };
 
 /* The deepest recursion is a path search over a saturation with a group at every bit. */
-#ifdef __SANITIZE_ADDRESS__
-enum { STACK_BYTES_PER_BIT = 2048 };
-#else
-enum { STACK_BYTES_PER_BIT = 512 };
-#endif
+enum { STACK_BYTES_PER_BIT = UNDER_ADDRESS_SANITIZER ? 2048 : 512 };
 
 size_t dd_stack_bytes(size_t bit_count)
 {

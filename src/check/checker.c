@@ -32,7 +32,7 @@ struct Checker {
 
 size_t checker_stack_bytes(const System *system)
 {
-    enum { FORMULA_BYTES = 24 << 20, SPARE_BITS = 4096 };
+    enum { FORMULA_BYTES = (UNDER_ADDRESS_SANITIZER ? 24 : 6) << 20, SPARE_BITS = 4096 };
     return FORMULA_BYTES + dd_stack_bytes(SPARE_BITS + layout_depth(system));
 }
 

@@ -86,7 +86,7 @@ static Dd session_is(Scope *scope, const Expr *session, size_t number)
         return dd_current(scope->kernel,
                           layout_mark(scope->encoder->layout, scope->self.mark, number));
     if (is_pointer(scope, session))
-        return slot_is(scope->encoder->layout, expr_meaning(session)->id, (int64_t)number);
+        return slot_is(scope->encoder->layout, expr_meaning(session)->id, 0, (int64_t)number);
     Word value = number_of(scope, session);
     return word_is(scope->kernel, &value, (int64_t)number);
 }
@@ -98,7 +98,8 @@ static Word value_in_session(const Scope *scope, const Expr *expr, size_t sessio
     if (expr->kind == EXPR_SELF)
         return word_constant((int64_t)session);
     if (expr->kind == EXPR_VARIABLE)
-        return slot_value(layout, system_slot(layout->system, expr->id, session));
+        return slot_value(layout, system_slot(layout->system, expr->id, session),
+                          scope->self.number);
     Scope inner = inner_scope(scope, (Session){.number = session}, NULL);
     return word_of_truth(condition_of(&inner, layout->system->predicates.items[expr->id]));
 }
@@ -221,7 +222,8 @@ static Dd equality(Scope *scope, const Expr *left, const Expr *right)
     if (left->kind == EXPR_VARIABLE && right->kind == EXPR_CONSTANT) {
         size_t session = left->per_session ? fixed_session(scope, expr_session(left)) : 1;
         if (session != 0 && session != NONE)
-            return slot_is(layout, system_slot(layout->system, left->id, session), right->low);
+            return slot_is(layout, system_slot(layout->system, left->id, session),
+                           scope->self.number, right->low);
     }
     const Expr *other = is_pointer(scope, left) ? right : is_pointer(scope, right) ? left : NULL;
     size_t named = other ? fixed_session(scope, other) : 0;

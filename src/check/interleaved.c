@@ -1,6 +1,7 @@
 /* Encodes an interleaved system, one local relation per event and session, and saturates it. */
 #include "check/model.h"
 
+#include "check/broadcasts.h"
 #include "check/cycles.h"
 #include "check/encode.h"
 #include "check/pointers.h"
@@ -177,11 +178,22 @@ static Dd stuck_states(Arena *arena, DdKernel *kernel, MoveList moves, Dd reacha
     return dd_and_not(kernel, reachable, moving);
 }
 
-Model model_of_interleaved(Arena *arena, const System *system)
+/* One try at exploring a system. */
+typedef struct {
+    Arena *arena;
+    const System *system;
+    uint64_t work_limit;
+    Model model;
+} Attempt;
+
+static void explore(void *context)
 {
-    system = with_pointers_marked(arena, system);
+    Attempt *attempt = context;
+    Arena *arena = attempt->arena;
+    const System *system = attempt->system;
     Layout *layout = layout_by_session(arena, system);
     DdKernel *kernel = layout->kernel;
+    dd_limit_work(kernel, attempt->work_limit);
     DdMark mark = dd_mark(kernel);
     Summaries summaries = summaries_find(arena, layout);
     MoveList list = encode_moves(arena, layout, &summaries);
@@ -196,5 +208,25 @@ Model model_of_interleaved(Arena *arena, const System *system)
         LIST_PUSH(arena, &model.moves->list,
                   (Move){{model.stuck, DD_TRUE}, model.stuck, NONE, 0, true});
     dd_release(kernel, mark, NULL, 0);
-    return model;
+    dd_limit_work(kernel, 0);
+    attempt->model = model;
+}
+
+Model model_of_interleaved(Arena *arena, const System *system)
+{
+    enum { FIRST_WORK_FOR_A_SESSION = 5000, GROWTH = 3 };
+    system = with_pointers_marked(arena, system);
+    const System *rivals[] = {with_broadcasts_marked(arena, system), system};
+    uint64_t limit = rivals[0] ? FIRST_WORK_FOR_A_SESSION * system->session_count : 0;
+    /* Nothing in the text tells which encoding is the better, so they race. */
+    for (size_t turn = !rivals[0];; turn = !turn) {
+        Attempt attempt = {arena_new(arena), rivals[turn], .work_limit = limit};
+        Stop stop = budget_try(arena_budget(arena), explore, &attempt);
+        if (stop == STOP_NONE)
+            return attempt.model;
+        arena_free(attempt.arena);
+        if (stop != STOP_LIMIT || limit == 0 || limit > UINT64_MAX / GROWTH)
+            budget_stop(arena_budget(arena), stop);
+        limit *= turn ? GROWTH : 1;
+    }
 }

@@ -38,14 +38,53 @@ unsigned field_width(const System *system, size_t field)
         return actions ? digits_for(actions - 1) : 0;
     }
     const Variable *variable = &system->variables.items[system_slot_variable(system, field)];
+    unsigned copies = variable->is_broadcast ? (unsigned)system->session_count : 1;
     uint64_t span = (uint64_t)variable->high - (uint64_t)variable->low;
-    return system_slot_is_used(system, field) ? digits_for(span) : 0;
+    return system_slot_is_used(system, field) ? copies * digits_for(span) : 0;
+}
+
+static bool field_is_broadcast(const System *system, size_t field)
+{
+    return field < system->variables.count && system->variables.items[field].is_broadcast;
+}
+
+DigitRange field_digits_for(const System *system, size_t field, size_t session)
+{
+    unsigned width = field_width(system, field);
+    if (!field_is_broadcast(system, field))
+        return (DigitRange){0, width};
+    width /= (unsigned)system->session_count;
+    return (DigitRange){session ? (unsigned)(session - 1) * width : 0, width};
+}
+
+static bool lies_in_sessions(const Variable *variable)
+{
+    return variable->per_session || variable->is_pointer || variable->is_broadcast;
+}
+
+/* The digits that a variable has among a session's bits, or for session 0 among the shared ones. */
+static DigitRange digits_in(const System *system, size_t variable, size_t session)
+{
+    if (lies_in_sessions(&system->variables.items[variable]) != (session != 0))
+        return (DigitRange){0, 0};
+    if (system->variables.items[variable].is_pointer)
+        return (DigitRange){(unsigned)session - 1, 1};
+    return field_digits_for(system, system_slot(system, variable, session), session);
 }
 
 void digit_order_add(Arena *arena, const System *system, DigitOrder *order, size_t field)
 {
     for (unsigned weight = field_width(system, field); weight-- > 0;)
         LIST_PUSH(arena, order, (Digit){(uint32_t)field, weight});
+}
+
+static void add_digit(Arena *arena, const System *system, DigitOrder *order, size_t variable,
+                      size_t session, unsigned weight)
+{
+    DigitRange digits = digits_in(system, variable, session);
+    if (weight < digits.count)
+        LIST_PUSH(arena, order,
+                  (Digit){(uint32_t)system_slot(system, variable, session), digits.first + weight});
 }
 
 /* Wide numbers come last, digit by digit, since relating two that lie apart takes a node per value.
@@ -56,21 +95,16 @@ static void add_variables(Arena *arena, const System *system, DigitOrder *order,
     IndexList wide = {0};
     for (size_t i = 0; i < system->variables.count; i++) {
         size_t index = system->variable_order.count ? system->variable_order.items[i] : i;
-        const Variable *variable = &system->variables.items[index];
-        if (variable->is_pointer && session != 0)
-            LIST_PUSH(arena, order, (Digit){(uint32_t)index, (uint32_t)session - 1});
-        if (variable->is_pointer || variable->per_session != (session != 0))
-            continue;
-        size_t slot = system_slot(system, index, session);
-        if (variable->role == ROLE_DATA && field_width(system, slot) > WIDEST_KEPT_TOGETHER)
-            LIST_PUSH(arena, &wide, slot);
+        unsigned count = digits_in(system, index, session).count;
+        if (system->variables.items[index].role == ROLE_DATA && count > WIDEST_KEPT_TOGETHER)
+            LIST_PUSH(arena, &wide, index);
         else
-            digit_order_add(arena, system, order, slot);
+            while (count-- > 0)
+                add_digit(arena, system, order, index, session, count);
     }
     for (unsigned weight = 64; wide.count > 0 && weight-- > 0;)
         for (size_t i = 0; i < wide.count; i++)
-            if (weight < field_width(system, wide.items[i]))
-                LIST_PUSH(arena, order, (Digit){(uint32_t)wide.items[i], weight});
+            add_digit(arena, system, order, wide.items[i], session, weight);
 }
 
 DigitOrder digit_order_by_session(Arena *arena, const System *system)
@@ -88,14 +122,12 @@ DigitOrder digit_order_by_session(Arena *arena, const System *system)
     return order;
 }
 
-static unsigned widest_data(const System *system, bool per_session)
+static unsigned widest_data(const System *system, size_t session)
 {
     unsigned widest = 0;
     for (size_t i = 0; i < system->variables.count; i++) {
-        const Variable *variable = &system->variables.items[i];
-        unsigned width = field_width(system, system_slot(system, i, 1));
-        if (variable->role == ROLE_DATA && variable->per_session == per_session &&
-            !variable->is_pointer && width > widest)
+        unsigned width = digits_in(system, i, session).count;
+        if (system->variables.items[i].role == ROLE_DATA && width > widest)
             widest = width;
     }
     return widest;
@@ -108,18 +140,16 @@ static bool suits_blocks(const System *system)
     enum { WIDEST_PASSED_ON = 6, WIDEST_COMPARED = 10 };
     if (system->session_count < 2 || system->components.count > 0)
         return false;
-    unsigned own = widest_data(system, true);
+    unsigned own = widest_data(system, 1);
     return own <= WIDEST_PASSED_ON ||
-           (own <= WIDEST_COMPARED && widest_data(system, false) <= WIDEST_PASSED_ON);
+           (own <= WIDEST_COMPARED && widest_data(system, 0) <= WIDEST_PASSED_ON);
 }
 
 static size_t session_width(const System *system)
 {
     size_t width = field_width(system, field_of_marks(system, 1));
     for (size_t i = 0; i < system->variables.count; i++)
-        width += system->variables.items[i].per_session
-                     ? field_width(system, system_slot(system, i, 1))
-                     : system->variables.items[i].is_pointer;
+        width += digits_in(system, i, 1).count;
     return width;
 }
 
@@ -200,7 +230,7 @@ DdBit layout_bit(const Layout *layout, size_t field, unsigned weight)
 uint64_t layout_read(const Layout *layout, size_t field, const bool *valuation)
 {
     uint64_t number = 0;
-    for (unsigned weight = 0; weight < layout_width(layout, field); weight++)
+    for (unsigned weight = field_digits_for(layout->system, field, 1).count; weight-- > 0;)
         number |= (uint64_t)valuation[layout_bit(layout, field, weight)] << weight;
     return number;
 }
@@ -242,8 +272,8 @@ size_t layout_session_of(const Layout *layout, DdBit bit)
         return layout->spare_homes.items[bit - layout->digits.count];
     size_t field = layout->digits.items[bit].field;
     size_t first_marks = field_of_marks(layout->system, 1);
-    if (field_is_pointer(layout->system, field))
-        return layout->digits.items[bit].weight + 1;
+    if (field_is_pointer(layout->system, field) || field_is_broadcast(layout->system, field))
+        return layout->digits.items[bit].weight / digits_in(layout->system, field, 1).count + 1;
     if (field >= first_marks)
         return field - first_marks + 1;
     return layout_slot_of(layout, bit) == NONE ? 0 : system_slot_session(layout->system, field);

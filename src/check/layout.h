@@ -14,8 +14,8 @@ typedef enum {
 } MarkKind;
 
 /* A field is a number held in binary, counted from its lowest value; a pointer has a digit for each
- * session instead. The first fields are the system's slots; the two functions below number the
- * others. */
+ * session instead, and a broadcast its digits once for each. The first fields are the system's
+ * slots; the two functions below number the others. */
 size_t field_of_choice(const System *system, size_t component);
 size_t field_of_marks(const System *system, size_t session);
 size_t field_count(const System *system);
@@ -71,6 +71,13 @@ Dd layout_copy(const Layout *layout, Dd f, size_t session);
 
 unsigned layout_width(const Layout *layout, size_t field);
 DdBit layout_bit(const Layout *layout, size_t field, unsigned weight);
+/* Where the digits that `session` should read start among a field's, and how many they are. */
+typedef struct {
+    unsigned first;
+    unsigned count;
+} DigitRange;
+DigitRange field_digits_for(const System *system, size_t field, size_t session);
+
 /* The number that a valuation gives a field, counted from 0. */
 uint64_t layout_read(const Layout *layout, size_t field, const bool *valuation);
 int64_t layout_value(const Layout *layout, size_t slot, const bool *valuation);

@@ -25,9 +25,7 @@ const System *with_pointers_marked(Arena *arena, const System *system)
 {
     if (system->session_count < 2)
         return system;
-    System *marked = arena_copy(arena, system, 1, sizeof *system);
-    marked->variables.items =
-        arena_copy(arena, system->variables.items, system->variables.count, sizeof(Variable));
+    System *marked = system_with_own_variables(arena, system);
     for (size_t event = 0; event < system->events.count; event++) {
         AssignmentList assignments = system->events.items[event].assignments;
         mark_indexes(marked, system->events.items[event].guard);

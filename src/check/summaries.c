@@ -1,5 +1,7 @@
 #include "check/summaries.h"
 
+#include "check/broadcasts.h"
+
 /* The invariant can double with each. */
 enum { MOST_BITS = 24 };
 
@@ -57,7 +59,7 @@ static void search_in(Search *search, const Expr *expr)
         map_get_bytes(&search->visited, &expr, sizeof expr) != NONE)
         return;
     map_put_bytes(search->arena, &search->visited, &expr, sizeof expr, 0);
-    if (!(expr->uses & USES_SELF))
+    if (!(expr->uses & USES_SELF) && !broadcasts_read_by(search->layout->system, expr))
         summarise(search, expr);
     else if (expr->kind < EXPR_FORALL)
         for (size_t i = 0; i < expr->count; i++)

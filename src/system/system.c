@@ -4,6 +4,15 @@
 
 #include <inttypes.h>
 
+System *system_with_own_variables(Arena *arena, const System *system)
+{
+    System *copy = arena_copy(arena, system, 1, sizeof *system);
+    copy->variables.items =
+        arena_copy(arena, system->variables.items, system->variables.count, sizeof(Variable));
+    copy->variables.capacity = 0;
+    return copy;
+}
+
 /* Slots form a table with a row per session. A variable that is not per session uses the first. */
 size_t system_slot_count(const System *system)
 {

@@ -24,7 +24,9 @@ typedef struct {
     int64_t low;
     int64_t high;
     StringList value_names; /* of an enumeration */
-    bool is_pointer;        /* for the engine's own use; see check/pointers.h */
+    /* For the engine's own use; see check/pointers.h and check/broadcasts.h. */
+    bool is_pointer;
+    bool is_broadcast;
 } Variable;
 
 typedef struct {
@@ -128,6 +130,9 @@ typedef struct {
     bool unfair_start_is_error; /* otherwise an initial state with no fair path is not checked */
     StrategyReading strategies;
 } System;
+
+/* A copy that shares everything but its list of variables. */
+System *system_with_own_variables(Arena *arena, const System *system);
 
 /* A state is an array with one value per slot. */
 size_t system_slot_count(const System *system);

@@ -75,7 +75,7 @@ static void require_agreement(size_t seed, const char *checker, const char *ispl
 static void ask_peer(Arena *arena, size_t seed, const char *ispl, Verdicts expected,
                      size_t formulae, Totals *totals)
 {
-    const char *command[] = {"prlimit", "--cpu=10", getenv("MCMAS"), NULL};
+    const char *command[] = {"prlimit", "--cpu=2", getenv("MCMAS"), NULL};
     PeerAnswer answer = peer_check(arena, command, ispl);
     if (answer.verdicts.count < formulae && !strstr(answer.output, "error")) {
         totals->too_slow_for_peer++;
@@ -128,7 +128,7 @@ static void exports_keep_their_verdicts(void **state)
     }
     printf(
         "%zu exported, %zu refused; %zu properties hold, %zu fail; %zu lemmas; MCMAS confirmed %zu "
-        "and gave no answer in 10 s on %zu\n",
+        "and gave no answer in 2 s on %zu\n",
         totals.exported, totals.refused, totals.holds, totals.fails, totals.lemmas,
         totals.confirmed_by_peer, totals.too_slow_for_peer);
     assert_true(cases < 20 ||
