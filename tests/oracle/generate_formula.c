@@ -17,6 +17,10 @@ static Term *indexed_term(Vocabulary vocabulary, TermKind kind, int value, bool 
 {
     Term *term = dice_term(vocabulary.dice, kind, value);
     term->index = random_index(vocabulary, per_session);
+    bool may_vary = kind != TERM_DONE && (kind < TERM_KNOWS || kind > TERM_COMMON);
+    if (per_session && may_vary && vocabulary.protocol->has_pointer &&
+        vocabulary.quantifiers == 0 && dice_percent(vocabulary.dice, 25))
+        term->index.kind = INDEX_POINTER;
     return term;
 }
 
@@ -90,11 +94,53 @@ static Term *arithmetic_on(Vocabulary vocabulary, int variable, bool is_effect)
     return term;
 }
 
+static bool is_pointer(Vocabulary vocabulary, int variable)
+{
+    return vocabulary.protocol->has_pointer && variable == POINTER;
+}
+
+/* A session's number if the dice find one in reach, or else a constant. */
+static Term *pointer_operand(Vocabulary vocabulary)
+{
+    Dice *dice = vocabulary.dice;
+    if (vocabulary.quantifiers > 0 && dice_percent(dice, 80))
+        return indexed_term(vocabulary, TERM_SESSION, 0, true);
+    if (vocabulary.in_label && vocabulary.has_session && dice_percent(dice, 65))
+        return dice_term(dice, TERM_SESSION, 0);
+    Domain domain = vocabulary.protocol->variables.items[POINTER].domain;
+    return dice_percent(dice, 60) ? dice_term(dice, TERM_NUMBER, domain.low)
+                                  : dice_literal(dice, domain);
+}
+
+static Term *pointer_test(Vocabulary vocabulary)
+{
+    Dice *dice = vocabulary.dice;
+    int last = dice_percent(dice, 80) ? TERM_UNEQUAL : TERM_AT_LEAST;
+    Term *term = dice_term(dice, (TermKind)dice_between(dice, TERM_EQUAL, last), 0);
+    term->left = variable_term(vocabulary, POINTER);
+    term->right = pointer_operand(vocabulary);
+    return term;
+}
+
+static Term *pointer_value(Vocabulary vocabulary)
+{
+    Dice *dice = vocabulary.dice;
+    if (dice_percent(dice, 75))
+        return pointer_operand(vocabulary);
+    Term *wrapped = dice_over(dice, TERM_REMAINDER, variable_term(vocabulary, POINTER));
+    wrapped->right = dice_term(dice, TERM_NUMBER, vocabulary.protocol->sessions);
+    Term *next = dice_over(dice, TERM_PLUS, wrapped);
+    next->right = dice_term(dice, TERM_NUMBER, 1);
+    return next;
+}
+
 static Term *comparison(Vocabulary vocabulary)
 {
     Dice *dice = vocabulary.dice;
     int variable = dice_below(dice, (int)vocabulary.protocol->variables.count);
     Domain domain = vocabulary.protocol->variables.items[variable].domain;
+    if (is_pointer(vocabulary, variable))
+        return pointer_test(vocabulary);
     bool is_integer = domain.sort == SORT_INTEGER;
     Term *left = is_integer && dice_percent(dice, 15) ? arithmetic_on(vocabulary, variable, false)
                                                       : variable_term(vocabulary, variable);
@@ -126,6 +172,8 @@ Term *generate_value_for(Vocabulary vocabulary, int variable)
 {
     Dice *dice = vocabulary.dice;
     Domain domain = vocabulary.protocol->variables.items[variable].domain;
+    if (is_pointer(vocabulary, variable))
+        return pointer_value(vocabulary);
     if (domain.sort == SORT_COLOUR || dice_percent(dice, 45))
         return operand_in(vocabulary, domain);
     if (domain.sort == SORT_BOOLEAN)

@@ -69,7 +69,10 @@ static void add_effects(Generator *generator, Statement *action)
         Vocabulary vocabulary = label_vocabulary(generator);
         vocabulary.has_session =
             action->title != TITLE_TOGETHER || protocol_variable_per_session(protocol, variable);
-        EffectLine effect = {variable, generate_value_for(vocabulary, variable)};
+        EffectLine effect = {variable, generate_value_for(vocabulary, variable), false};
+        effect.through_pointer = protocol->has_pointer && action->title != TITLE_TOGETHER &&
+                                 protocol_variable_per_session(protocol, variable) &&
+                                 dice_percent(&generator->dice, 30);
         LIST_PUSH(generator->dice.arena, &action->effects, effect);
     }
 }
@@ -250,6 +253,23 @@ static void choose_variables(Generator *generator)
     }
 }
 
+static void add_pointer(Generator *generator)
+{
+    Dice *dice = &generator->dice;
+    Protocol *protocol = generator->protocol;
+    ProtocolVariable *variables = protocol->variables.items;
+    if (protocol->variables.count == 1) {
+        LIST_PUSH(dice->arena, &protocol->variables, variables[0]);
+        variables = protocol->variables.items;
+    }
+    variables[1].owner = SLAVE;
+    ProtocolVariable *pointer = &variables[POINTER];
+    pointer->domain = (Domain){SORT_INTEGER, dice_below(dice, 2), protocol->sessions};
+    pointer->owner = dice_between(dice, PUBLIC, MASTER);
+    pointer->initial = dice_between(dice, pointer->domain.low, 1);
+    protocol->has_pointer = true;
+}
+
 static void choose_parties(Generator *generator)
 {
     Dice *dice = &generator->dice;
@@ -326,6 +346,8 @@ Protocol *protocol_generate(Arena *arena, uint64_t seed)
     Generator generator = {.dice = {arena, seed}, .protocol = ARENA_NEW(arena, Protocol)};
     choose_agents(&generator);
     choose_variables(&generator);
+    if (protocol_is_community(generator.protocol) && seed % 4 == 0)
+        add_pointer(&generator);
     choose_parties(&generator);
     draw_diagram(&generator);
     write_formulae(&generator);

@@ -84,6 +84,8 @@ static const char *indexed(Arena *arena, const char *name, bool per_session, Ses
 {
     if (!per_session || index.kind == INDEX_NONE)
         return name;
+    if (index.kind == INDEX_POINTER)
+        return string_format(arena, "%s[%s]", name, VARIABLES[POINTER]);
     if (index.kind == INDEX_ALL)
         return string_format(arena, "%s[*]", name);
     if (index.kind == INDEX_BOUND)
@@ -254,9 +256,13 @@ static void print_action(Printer *printer, const Statement *action, const char *
     text_addf(text, "%s:%s", prefix, protocol_first_line(printer->arena, action));
     for (size_t i = action->title == TITLE_NONE; i < action->acts.count; i++)
         text_addf(text, "\n%s", act_line_text(printer->arena, action->acts.items[i]));
-    for (size_t i = 0; i < action->effects.count; i++)
-        text_addf(text, "\n%s := %s", VARIABLES[action->effects.items[i].variable],
-                  formula_text(printer, action->effects.items[i].value));
+    for (size_t i = 0; i < action->effects.count; i++) {
+        EffectLine effect = action->effects.items[i];
+        text_addf(text, "\n%s := %s",
+                  indexed(printer->arena, VARIABLES[effect.variable], effect.through_pointer,
+                          (SessionIndex){INDEX_POINTER, 0}),
+                  formula_text(printer, effect.value));
+    }
     text_add(text, ";\n");
 }
 

@@ -8,6 +8,8 @@
 enum { MASTER, SLAVE, BROKER, LANE_COUNT, PUBLIC = -1 };
 enum { MAX_SESSIONS = 5, MAX_VARIABLES = 3, MAX_COMMITMENTS = 3, MAX_QUANTIFIERS = 2 };
 
+enum { POINTER = 0 };
+
 typedef enum {
     ACT_CREATE, /* the debtor's */
     ACT_WITHDRAW,
@@ -52,6 +54,7 @@ typedef struct {
 typedef struct {
     int variable;
     Term *value;
+    bool through_pointer; /* it sets the copy of the session that the pointer names */
 } EffectLine;
 
 typedef enum {
@@ -104,6 +107,7 @@ typedef struct {
     bool replicated[LANE_COUNT];
     int sessions;
     LIST(ProtocolVariable) variables;
+    bool has_pointer; /* the variable POINTER is shared, and holds 0 or a session's number */
     LIST(Promise) commitments;
     Block body;
     TermList definitions;

@@ -232,11 +232,30 @@ static Claim *quantified_claim(const ProtocolSpace *space, Scope scope, const Te
     return all;
 }
 
+/* The formula holds of the session that the pointer names now. */
+static Claim *pointed_claim(const ProtocolSpace *space, Scope scope, Term formula)
+{
+    Arena *arena = space->arena;
+    Claim *some = claim_not(arena, claim_true(arena));
+    for (int session = 0; session < space->protocol->sessions; session++) {
+        bool *named = ARENA_ARRAY(arena, bool, space->states.count);
+        for (size_t state = 0; state < space->states.count; state++)
+            named[state] = pointed_session(&space->states.items[state]) == session;
+        formula.index = (SessionIndex){INDEX_FIXED, session};
+        some = claim_or(arena, some,
+                        claim_and(arena, claim_of_set(arena, CLAIM_STATE, named),
+                                  protocol_claim(space, scope, &formula)));
+    }
+    return some;
+}
+
 Claim *protocol_claim(const ProtocolSpace *space, Scope scope, const Term *formula)
 {
     TermKind kind = formula->kind;
     if (is_condition(formula) || kind >= TERM_DONE)
         return state_claim(space, scope, formula);
+    if (formula->index.kind == INDEX_POINTER)
+        return pointed_claim(space, scope, *formula);
     if (kind == TERM_FORALL || kind == TERM_EXISTS)
         return quantified_claim(space, scope, formula);
     if (kind < TERM_KNOWS)

@@ -76,10 +76,11 @@ typedef enum {
     TERM_CAN_ENFORCE, /* by the group `value` */
 } TermKind;
 
-typedef enum { INDEX_NONE, INDEX_FIXED, INDEX_BOUND, INDEX_ALL } IndexKind;
+typedef enum { INDEX_NONE, INDEX_FIXED, INDEX_BOUND, INDEX_POINTER, INDEX_ALL } IndexKind;
 
 /* Which session a name refers to: the one in hand, number `value` from 0, or the one chosen by the
- * quantifier of depth `value`. Only a group can name them all. */
+ * quantifier of depth `value`. It may be the one that the protocol's pointer names, and a group can
+ * name them all. */
 typedef struct {
     IndexKind kind;
     int value;

@@ -25,6 +25,11 @@ int indexed_session(Scope scope, SessionIndex index)
     return index.kind == INDEX_FIXED ? index.value : scope.bound[index.value];
 }
 
+int pointed_session(const Configuration *configuration)
+{
+    return configuration->values[POINTER][0] - 1;
+}
+
 static int quotient_rounded_down(int dividend, int divisor)
 {
     bool rounds_up = dividend % divisor != 0 && (dividend < 0) != (divisor < 0);
@@ -68,7 +73,12 @@ int value_of_term(const Protocol *protocol, const Configuration *configuration, 
 {
     if (term->kind <= TERM_COLOUR)
         return term->value;
-    int session = indexed_session(scope, term->index);
+    int session = term->index.kind == INDEX_POINTER ? pointed_session(configuration)
+                                                    : indexed_session(scope, term->index);
+    if (session < 0) {
+        *undefined = true;
+        return protocol->variables.items[term->value].domain.low;
+    }
     if (term->kind == TERM_SESSION)
         return session + 1;
     if (term->kind == TERM_VARIABLE) {
@@ -86,6 +96,8 @@ int value_of_term(const Protocol *protocol, const Configuration *configuration, 
         return term->kind == TERM_FORALL ? count == protocol->sessions : count > 0;
     }
     int left = value_of_term(protocol, configuration, scope, term->left, undefined);
+    if (term->kind >= TERM_AND && term->kind <= TERM_IMPLIES && left == (term->kind == TERM_OR))
+        return term->kind != TERM_AND;
     int right =
         term->right ? value_of_term(protocol, configuration, scope, term->right, undefined) : 0;
     return operation_value(term->kind, left, right, undefined);
@@ -207,12 +219,13 @@ static bool perform(const Search *search, Move *move, const Place *place)
         Domain domain = protocol->variables.items[effect.variable].domain;
         bool undefined = false;
         int value = read_before(search, effect.value, &undefined);
-        if (undefined || value < domain.low || value > domain.high) {
+        int session = effect.through_pointer ? pointed_session(search->before) : search->session;
+        if (undefined || session < 0 || value < domain.low || value > domain.high) {
             search->found->leaves_range = true;
             return false;
         }
         bool per_session = protocol_variable_per_session(protocol, effect.variable);
-        move->after.values[effect.variable][per_session ? search->session : 0] = value;
+        move->after.values[effect.variable][per_session ? session : 0] = value;
     }
     for (size_t i = 0; i < action->acts.count; i++) {
         int created = act_line_creates(action->acts.items[i]);

@@ -51,7 +51,9 @@ typedef struct {
 } Scope;
 
 int indexed_session(Scope scope, SessionIndex index);
-/* Sets `*undefined` on a division by zero. */
+/* -1 while the pointer names no session. */
+int pointed_session(const Configuration *configuration);
+/* Sets `*undefined` on a division by zero, or on reading through such a pointer. */
 int value_of_term(const Protocol *protocol, const Configuration *configuration, Scope scope,
                   const Term *term, bool *undefined);
 
