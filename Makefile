@@ -21,7 +21,7 @@ test:
 test-sanitized:
 	@scripts/packages build test
 	cmake -S . -B build-san -DTROTH_TESTS=ON -DTROTH_SANITIZE=address,undefined
-	cmake --build build-san build-threads build-fuzz -j $(JOBS)
+	cmake --build build-san -j $(JOBS)
 	ctest --test-dir build-san -j $(JOBS) --output-on-failure
 
 test-threads:
@@ -52,4 +52,4 @@ bench: all
 	bench/run
 
 clean:
-	rm -rf build build-san
+	rm -rf build build-san build-threads build-fuzz
