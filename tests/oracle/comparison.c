@@ -165,6 +165,12 @@ bool naive_attempt(Arena *arena, BudgetWork *work, void *context)
     return stop == STOP_NONE;
 }
 
+void announce_shrinking(size_t seed, const char *subject)
+{
+    printf("shrinking seed %zu (%s)\n", seed, subject);
+    fflush(stdout);
+}
+
 /* An operand can stand for a term of these kinds without changing its sort or losing a binding. */
 static bool has_operands_of_its_sort(const Term *term)
 {

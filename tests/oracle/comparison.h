@@ -60,6 +60,9 @@ void compare_formula(Comparison *comparison, const troth_result *result, bool ho
 /* Runs naive work on a deep stack and in bounded memory. Returns false if it was too large. */
 bool naive_attempt(Arena *arena, BudgetWork *work, void *context);
 
+/* Names the case at once, since shrinking it can take long. */
+void announce_shrinking(size_t seed, const char *subject);
+
 typedef bool StillDisagrees(void *context);
 
 /* Replaces parts of the term by their operands for as long as the disagreement stays. */

@@ -158,6 +158,7 @@ static bool shrink_player(Contest *contest, Player *player)
 static void report(Contest *contest, size_t seed)
 {
     Game *game = contest->game;
+    announce_shrinking(seed, contest->subject);
     for (bool shrank = true; shrank;) {
         shrank = SHRINK_LIST(&game->formulae, 1, still_disagrees, contest);
         shrank |= SHRINK_LIST(&game->fairness, 0, still_disagrees, contest);

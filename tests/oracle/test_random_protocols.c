@@ -63,6 +63,7 @@ static void shrink(Failure *failure)
 
 static void report(Failure failure, size_t seed)
 {
+    announce_shrinking(seed, failure.subject);
     shrink(&failure);
     Tally ignored = {0};
     Comparison comparison = compare_protocol(failure.arena, failure.protocol, &ignored);
