@@ -321,8 +321,24 @@ static bool is_beyond_model(const Net *net, const Claim *claim)
            net->is_beyond_model[flow_node_station(net->flow, claim->node)];
 }
 
+/* The built-in checks speak of one instance at a time. A formula speaks of every run, and the
+ * system lacks those in which instances overlap. */
+static const Fit *fit_for(const Fit *fit, Arena *arena, const Claim *claim)
+{
+    Claim apart = {CLAIM_NEVER, fit->protocol->instances_overlap, .node = NONE, .agent = NONE};
+    if (claim->kind != CLAIM_HOLDS || !fit->is_understood ||
+        expr_is_constant(apart.formula, false) ||
+        checker_decide(fit->checker, arena, &apart, WANT_VERDICT).holds)
+        return fit;
+    Fit *lacking = arena_copy(arena, fit, 1, sizeof *fit);
+    lacking->is_understood = false;
+    lacking->inexact = "it depends on runs in which instances overlap, which are not explored";
+    return lacking;
+}
+
 Vouched capacity_decide(const Fit *fit, Arena *arena, const Claim *claim, Want want)
 {
+    fit = fit_for(fit, arena, claim);
     Vouched result;
     if (fit->inexact) {
         result = decide_inexactly(fit, arena, claim, want);

@@ -72,7 +72,8 @@ typedef struct {
     bool starts_process;
     size_t end_event; /* numbers the BPMN end events, for `proper-completion` */
 
-    const char *unmodelled; /* names a construct here whose meaning troth does not model */
+    bool stands_for_several; /* instances that may overlap, of which one runs at a time */
+    const char *unmodelled;  /* names a construct here whose meaning troth does not model */
 
     IndexList in; /* edges, in the order of drawing */
     IndexList out;

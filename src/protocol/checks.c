@@ -174,6 +174,19 @@ static Requirement one_instance(Arena *arena, const Protocol *protocol)
     return advice;
 }
 
+const Expr *checks_instances_overlap(Arena *arena, const Protocol *protocol)
+{
+    const Graph *graph = protocol->spec->graph;
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        if (graph->nodes.items[node].stands_for_several)
+            return expr_bool(true);
+    Requirement waits = one_instance(arena, protocol);
+    const Expr *any = expr_bool(false);
+    for (size_t i = 0; i < waits.claims.count; i++)
+        any = expr_or(arena, any, waits.claims.items[i].formula);
+    return any;
+}
+
 RequirementList checks_list(Arena *arena, const Protocol *protocol)
 {
     const Spec *spec = protocol->spec;

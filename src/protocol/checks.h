@@ -5,6 +5,8 @@
 #include "protocol/seating.h"
 
 RequirementList checks_list(Arena *arena, const Protocol *protocol);
+/* See Protocol.instances_overlap. */
+const Expr *checks_instances_overlap(Arena *arena, const Protocol *protocol);
 
 Requirement check_safe(Arena *arena, const Protocol *protocol);
 Requirement check_proper_completion(Arena *arena, const Protocol *protocol);

@@ -371,5 +371,6 @@ const Protocol *protocol_encode(Arena *arena, const Net *net, Room room)
     arena_free(scratch);
     add_fairness(arena, protocol);
     protocol->requirements = checks_list(arena, protocol);
+    protocol->instances_overlap = checks_instances_overlap(arena, protocol);
     return protocol;
 }

@@ -44,6 +44,8 @@ typedef struct {
      * does something whose meaning is not modelled. */
     const Expr *guesses;
     const Expr *is_in_doubt;
+    /* If this condition is ever met, the diagram also has runs in which instances overlap. */
+    const Expr *instances_overlap;
 } Protocol;
 
 /* A counter for every place, too large for anyone to fill by hand. */

@@ -155,6 +155,18 @@ bpmn "$(shape process P "$(declare_ 'var n : 0..3 = 0')" "<task id='t' name='Cou
 finds_nothing
 proves m.bpmn 'AF (final and n = 3)'
 
+# Parallel instances could do A twice in a row, so that must not be ruled out; sequential ones cannot.
+instances() {
+    bpmn "$(shape process P "$(shape subProcess Each "$(shapes task A B)" "$(flows A,B)" \
+        "<multiInstanceLoopCharacteristics isSequential='$1'/>")")"
+    finds_nothing
+    check m.bpmn -p 'AG (A -> X B)' -p 'EF B' -p 'AG not B'
+}
+instances true
+json '[result("p1", "p2", "p3").verdict] == ["holds", "holds", "fails"]'
+instances false
+json '[result("p1", "p2", "p3").verdict] == ["unknown", "holds", "fails"]'
+
 # Lanes are agents, and a pool is the agent of what lies in no lane.
 bpmn "$(pools)" "$(shape process P "$(shapes task A B)" \
     "<laneSet>$(shape lane Clerk '<flowNodeRef>A</flowNodeRef>')</laneSet>")"

@@ -129,14 +129,17 @@ static Ports repeat_instances(const Instance *instance, const Shape *activity, P
 {
     const BpmnModel *model = instance->model;
     const char *name = bpmn_name(model, activity->element);
-    if (exchanges_messages(activity->callee ? activity->callee : activity) ||
-        exchanges_messages(activity)) {
+    bool has_partners = exchanges_messages(activity->callee ? activity->callee : activity) ||
+                        exchanges_messages(activity);
+    bool overlaps = contents(instance, activity) && !element_says(marker, "isSequential", "true");
+    instance_node(instance, ports.entry)->stands_for_several = has_partners || overlaps;
+    if (has_partners) {
         diagnostics_warn(model->diagnostics, marker->position, NULL,
                          "the instances of \"%s\" each have a partner of their own; one is checked",
                          name);
         return ports;
     }
-    if (contents(instance, activity) && !element_says(marker, "isSequential", "true"))
+    if (overlaps)
         diagnostics_warn(model->diagnostics, marker->position, NULL,
                          "the parallel instances of \"%s\" are checked one after another", name);
     return drawing_repeat(model->arena, model->graph, ports, (Label){0}, false);
