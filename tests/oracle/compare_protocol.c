@@ -130,7 +130,9 @@ static void compare_trace(Comparison *comparison, Question *question, const trot
 {
     question->trace = troth_result_trace(result);
     if (!question->trace) {
-        if (question->formula->kind == (question->holds ? TERM_SOME_PATH : TERM_ALL_PATHS))
+        /* Under a time limit troth may keep a verdict and give up on its trace. */
+        if (!comparison_seconds() &&
+            question->formula->kind == (question->holds ? TERM_SOME_PATH : TERM_ALL_PATHS))
             comparison_disagree(comparison, "missing trace", "troth gives no run");
     } else if (naive_attempt(question->space.arena, follow_trace, question)) {
         if (!question->trace_is_right)

@@ -60,6 +60,11 @@ void print_case(const char *file_name, const char *model, const char *declaratio
     fflush(stdout);
 }
 
+size_t comparison_seconds(void)
+{
+    return environment_number("ORACLE_SECONDS", 0);
+}
+
 static void free_job(void *job)
 {
     troth_free(job);
@@ -72,7 +77,7 @@ Comparison comparison_start(Arena *arena, Tally *tally, const char *file_name, c
     assert_non_null(job);
     arena_defer(arena, free_job, job);
     troth_set_scrutiny(job, getenv("ORACLE_SCRUTINY"));
-    troth_set_time_limit(job, (double)environment_number("ORACLE_SECONDS", 0));
+    troth_set_time_limit(job, (double)comparison_seconds());
     if (getenv("ORACLE_SHOW"))
         print_case(file_name, model, declarations, formulae);
     if (declarations)

@@ -43,6 +43,9 @@ typedef struct {
 void print_case(const char *file_name, const char *model, const char *declarations,
                 StringList formulae);
 
+/* The time that troth has for a model; 0: no limit. */
+size_t comparison_seconds(void);
+
 /* Loads and checks a model. `declarations` may be NULL. The job lives as long as the arena. */
 Comparison comparison_start(Arena *arena, Tally *tally, const char *file_name, const char *model,
                             const char *declarations, StringList formulae);
