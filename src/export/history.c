@@ -13,7 +13,7 @@ static const Expr *add_record(History *history, const char *prefix, const char *
     LIST_PUSH(flat->arena, &flat->system.variables,
               (Variable){.name = name, .owner = NONE, .type = TYPE_BOOL, .high = 1});
     LIST_PUSH(flat->arena, &flat->variable_origins, (Origin){NONE, 0});
-    LIST_PUSH(flat->arena, &history->records, (Record){variable, expr_bool(false), name});
+    LIST_PUSH(flat->arena, &history->records, (Record){variable, expr_bool(false), false});
     return term_is(&flat->terms, variable, true);
 }
 
@@ -53,6 +53,8 @@ static Event event_with_history(History *history, Arena *arena, size_t index)
     }
     for (size_t i = 0; i < history->records.count; i++) {
         const Record *record = &history->records.items[i];
+        if (!record->is_tracked)
+            continue;
         const Expr *value = given_step(&(StepChoice){&flat->terms, index}, record->update);
         if (value != term_is(&flat->terms, record->variable, true))
             LIST_PUSH(arena, &event.assignments, (Assignment){record->variable, NULL, value});
@@ -60,39 +62,44 @@ static Event event_with_history(History *history, Arena *arena, size_t index)
     return event;
 }
 
-static size_t variables_needed(const Expr *term)
+/* Marks the history variables that a term reads, and those that their updates do. Returns whether
+ * any was not marked before. */
+static bool track_records(History *history, const Expr *term, TermMemo *seen)
 {
-    size_t needed = term->kind == EXPR_VARIABLE ? term->id + 1 : 0;
-    for (size_t i = 0; i < term->count; i++) {
-        size_t below = variables_needed(term->operands[i]);
-        needed = below > needed ? below : needed;
+    bool added = false;
+    if (term_recall(seen, term))
+        return false;
+    term_remember(history->flat->arena, seen, term, term);
+    for (size_t i = 0; i < term->count; i++)
+        added |= track_records(history, term->operands[i], seen);
+    for (size_t i = 0; term->kind == EXPR_VARIABLE && i < history->records.count; i++) {
+        Record *record = &history->records.items[i];
+        if (record->variable != term->id || record->is_tracked)
+            continue;
+        record->is_tracked = added = true;
+        track_records(history, record->update, seen);
     }
-    return needed;
+    return added;
 }
 
-/* Checks the system as it is written out, with the history variables only if the formula reads
- * them. Knowledge ranges over the same runs with them as without. */
+/* Checks the system as it is written out, except that the history variables that no such formula
+ * has read stay false. Knowledge ranges over the same runs with them as without. */
 static Checker *checker_for(History *history, const Expr *formula)
 {
     Flat *flat = history->flat;
-    size_t needed = variables_needed(formula);
-    if (history->checker && needed <= history->checked_variables)
+    if (!track_records(history, formula, &(TermMemo){0}) && history->checker)
         return history->checker;
     arena_free(history->checker_arena);
     Arena *arena = history->checker_arena = arena_new(flat->arena);
-    History known = *history;
-    if (known.records.count > 0 && needed <= known.records.items[0].variable)
-        known.records.count = 0;
     System *system = arena_copy(arena, &flat->system, 1, sizeof *system);
-    system->variables.count -= history->records.count - known.records.count;
     system->fairness = history->fairness;
     system->initial = flat->initial;
-    for (size_t i = 0; i < known.records.count; i++)
-        system->initial = term_and(&flat->terms, system->initial,
-                                   term_is(&flat->terms, known.records.items[i].variable, false));
+    for (size_t i = 0; i < history->records.count; i++)
+        system->initial =
+            term_and(&flat->terms, system->initial,
+                     term_is(&flat->terms, history->records.items[i].variable, false));
     for (size_t i = 0; i < flat->events.count; i++)
-        LIST_PUSH(arena, &system->events, event_with_history(&known, arena, i));
-    history->checked_variables = system->variables.count;
+        LIST_PUSH(arena, &system->events, event_with_history(history, arena, i));
     history->checker = checker_new(arena, system);
     return history->checker;
 }

@@ -9,7 +9,7 @@
 typedef struct {
     size_t variable;
     const Expr *update; /* its only modality is EXPR_STEP */
-    const char *meaning;
+    bool is_tracked;    /* by the checker */
 } Record;
 
 /* A history variable reads `condition` where the formula has `formula`, so they must agree. */
@@ -30,7 +30,6 @@ typedef struct {
 
     Arena *checker_arena;
     Checker *checker;
-    size_t checked_variables; /* how many the checker knows of */
 } History;
 
 /* An equivalent formula with no past operator. */

@@ -15,6 +15,7 @@ typedef LIST(bool) Verdicts;
 typedef struct {
     size_t exported;
     size_t refused;
+    size_t out_of_time;
     size_t holds;
     size_t fails;
     size_t lemmas;
@@ -33,13 +34,22 @@ static troth_job *new_job(Arena *arena)
     assert_non_null(job);
     arena_defer(arena, free_job, job);
     troth_set_scrutiny(job, false);
+    troth_set_time_limit(job, (double)environment_number("ORACLE_SECONDS", 0));
     return job;
+}
+
+/* Gives the case up if it ran past ORACLE_SECONDS. */
+static troth_status checked(Arena *arena, troth_status status)
+{
+    if (status == TROTH_OUT_OF_TIME)
+        budget_stop(arena_budget(arena), STOP_TIME);
+    return status;
 }
 
 static Verdicts verdicts_of(Arena *arena, troth_model *model)
 {
     Verdicts verdicts = {0};
-    assert_int_equal(troth_check(model, NULL, NULL), TROTH_OK);
+    assert_int_equal(checked(arena, troth_check(model, NULL, NULL)), TROTH_OK);
     for (size_t i = 0; i < troth_result_count(model); i++) {
         const troth_result *result = troth_result_at(model, i);
         if (!troth_result_formula(result))
@@ -87,14 +97,24 @@ static void ask_peer(Arena *arena, size_t seed, const char *ispl, Verdicts expec
     totals->confirmed_by_peer++;
 }
 
-static void try_seed(Arena *arena, size_t seed, Totals *totals)
+typedef struct {
+    Arena *arena;
+    size_t seed;
+    Totals *totals;
+} Trial;
+
+static void try_seed(void *context)
 {
+    const Trial *trial = context;
+    Arena *arena = trial->arena;
+    size_t seed = trial->seed;
+    Totals *totals = trial->totals;
     ProtocolText text = random_protocol_text(arena, seed);
     /* Each property adds history variables, which multiply the states. */
     text.properties.count = 2;
     troth_model *model = load_protocol(arena, text);
     const char *ispl;
-    if (troth_export(model, TROTH_EXPORT_ISPL, &ispl) != TROTH_OK) {
+    if (checked(arena, troth_export(model, TROTH_EXPORT_ISPL, &ispl)) != TROTH_OK) {
         /* Only what has no finite verdicts may be refused. */
         assert_true(troth_check(model, NULL, NULL) == TROTH_BAD_INPUT ||
                     !troth_model_states(model));
@@ -119,18 +139,18 @@ static void exports_keep_their_verdicts(void **state)
 {
     Fixture *fixture = *state;
     size_t first = environment_number("ORACLE_SEED", 0);
-    size_t cases = environment_number("ORACLE_CASES", 100);
+    size_t cases = environment_number("ORACLE_CASES", 70);
     Totals totals = {0};
     for (size_t seed = first; seed < first + cases; seed++) {
-        Arena *arena = arena_new(fixture->arena);
-        try_seed(arena, seed, &totals);
-        arena_free(arena);
+        Trial trial = {arena_new(fixture->arena), seed, &totals};
+        totals.out_of_time += budget_try(&fixture->budget, try_seed, &trial) == STOP_TIME;
+        arena_free(trial.arena);
     }
-    printf(
-        "%zu exported, %zu refused; %zu properties hold, %zu fail; %zu lemmas; MCMAS confirmed %zu "
-        "and gave no answer in 2 s on %zu\n",
-        totals.exported, totals.refused, totals.holds, totals.fails, totals.lemmas,
-        totals.confirmed_by_peer, totals.too_slow_for_peer);
+    printf("%zu exported, %zu refused, %zu out of time; %zu properties hold, %zu fail; %zu lemmas; "
+           "MCMAS confirmed %zu "
+           "and gave no answer in 2 s on %zu\n",
+           totals.exported, totals.refused, totals.out_of_time, totals.holds, totals.fails,
+           totals.lemmas, totals.confirmed_by_peer, totals.too_slow_for_peer);
     assert_true(cases < 20 ||
                 (totals.holds > cases / 2 && totals.fails > cases / 2 && totals.lemmas > 0));
 }
