@@ -65,8 +65,7 @@ static void load_ispl(const Load *load)
 {
     const IsplModel *read = ispl_read(load->arena, &load->job->diagnostics, load->source,
                                       &(IsplInputs){.further = load->inputs});
-    const char *stem = stem_of(load->arena, load->source->path);
-    Model model = {.name = strrchr(stem, '/') ? strrchr(stem, '/') + 1 : stem,
+    Model model = {.name = source_name(load->arena, load->source),
                    .system = &read->system,
                    .requirements = &read->requirements,
                    .first_agent = !read->has_environment};

@@ -5,15 +5,6 @@
 /* A minified file is one long line, which is of no use to a reader. */
 enum { LONGEST_QUOTED_LINE = 1000 };
 
-/* Input may hold any bytes, and whatever shows a diagnostic needs UTF-8. */
-static const char *printable(char *string)
-{
-    size_t length = strlen(string);
-    for (size_t at = 0; (at += utf8_valid_prefix(string + at, length - at)) < length;)
-        string[at] = '?';
-    return string;
-}
-
 static const char *quoted_line(Arena *arena, Position position)
 {
     const Source *source = position.source;
@@ -23,21 +14,22 @@ static const char *quoted_line(Arena *arena, Position position)
     size_t length = 0;
     while (length <= LONGEST_QUOTED_LINE && start[length] && start[length] != '\n')
         length++;
-    return length > LONGEST_QUOTED_LINE ? "" : printable(string_slice(arena, start, length));
+    return length > LONGEST_QUOTED_LINE ? "" : utf8_mend(string_slice(arena, start, length));
 }
 
+/* Input may hold any bytes, and whatever shows a diagnostic needs UTF-8. */
 static void record(Diagnostics *diagnostics, bool is_error, Position position, const char *hint,
                    char *message)
 {
     Arena *arena = diagnostics->arena;
     Diagnostic entry = {
         .is_error = is_error,
-        .path = position.source ? printable(string_copy(arena, position.source->path)) : NULL,
+        .path = position.source ? utf8_mend(string_copy(arena, position.source->path)) : NULL,
         .line = position.line,
         .column = position.column,
         .source_line = quoted_line(arena, position),
-        .message = printable(message),
-        .hint = hint ? printable(string_copy(arena, hint)) : NULL,
+        .message = utf8_mend(message),
+        .hint = hint ? utf8_mend(string_copy(arena, hint)) : NULL,
     };
     LIST_PUSH(arena, &diagnostics->entries, entry);
 }

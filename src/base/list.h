@@ -30,5 +30,6 @@ void *list_grow(Arena *arena, const void *items, size_t count, size_t *capacity,
 
 /* The position of `value`, or NONE. */
 size_t index_list_find(const IndexList *list, size_t value);
+void index_list_sort(IndexList *list);
 
 #endif

@@ -103,33 +103,20 @@ const Source *source_load(Arena *arena, Diagnostics *diagnostics, const char *pa
     return source;
 }
 
-size_t utf8_valid_prefix(const char *text, size_t length)
-{
-    static const uint32_t smallest[] = {0, 1, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    size_t at = 0;
-    while (at < length) {
-        unsigned lead = bytes[at];
-        size_t width = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-        if ((lead & 0xc0) == 0x80 || lead > 0xf4 || width > length - at)
-            break;
-        uint32_t code = width == 1 ? lead : lead & (0x7fU >> width);
-        size_t read = 1;
-        for (; read < width && (bytes[at + read] & 0xc0) == 0x80; read++)
-            code = code << 6 | (bytes[at + read] & 0x3fU);
-        if (read < width || code < smallest[width] || code > 0x10ffff || code >> 11 == 0x1b)
-            break;
-        at += width;
-    }
-    return at;
-}
-
 void source_require_utf8(const Source *source, Diagnostics *diagnostics)
 {
     size_t valid = utf8_valid_prefix(source->text, source->length);
     if (valid < source->length)
         diagnostics_fail(diagnostics, source_position(source, valid), "save the file as UTF-8",
                          "byte 0x%02x is not UTF-8 text", (unsigned char)source->text[valid]);
+}
+
+const char *source_name(Arena *arena, const Source *source)
+{
+    const char *slash = strrchr(source->path, '/');
+    const char *name = slash ? slash + 1 : source->path;
+    const char *dot = strrchr(name, '.');
+    return string_slice(arena, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
 }
 
 Position source_position(const Source *source, size_t offset)
@@ -143,8 +130,7 @@ Position source_position(const Source *source, size_t offset)
         else
             high = middle;
     }
-    Position position = {source, (uint32_t)low + 1, 1};
-    for (size_t i = source->line_starts.items[low]; i < offset; i++)
-        position.column += (source->text[i] & 0xc0) != 0x80;
-    return position;
+    size_t start = source->line_starts.items[low];
+    size_t column = 1 + utf8_count(source->text + start, offset - start);
+    return (Position){source, (uint32_t)low + 1, (uint32_t)column};
 }

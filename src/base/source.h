@@ -3,6 +3,7 @@
 #define TROTH_BASE_SOURCE_H
 
 #include "base/list.h"
+#include "base/utf8.h"
 
 typedef struct Diagnostics Diagnostics;
 
@@ -36,8 +37,8 @@ const Source *source_from_bytes(Arena *arena, Diagnostics *diagnostics, const ch
 /* Refuses a source whose text holds a NUL or is not UTF-8, at the first such byte. */
 void source_require_utf8(const Source *source, Diagnostics *diagnostics);
 
-/* The length of the longest prefix that is UTF-8 with no NUL. */
-size_t utf8_valid_prefix(const char *text, size_t length);
+/* The name of its file, without the folder and the extension. */
+const char *source_name(Arena *arena, const Source *source);
 
 /* Takes time in the length of the line, so a lexer should count columns as it goes. */
 Position source_position(const Source *source, size_t offset);

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/utf8.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -89,6 +91,15 @@ char *string_format(Arena *arena, const char *format, ...)
     return string;
 }
 
+char *string_lower_case(Arena *arena, const char *string)
+{
+    char *lower = string_copy(arena, string);
+    for (char *letter = lower; *letter; letter++)
+        if (*letter >= 'A' && *letter <= 'Z')
+            *letter = (char)(*letter - 'A' + 'a');
+    return lower;
+}
+
 bool string_equal(const char *left, const char *right)
 {
     return strcmp(left, right) == 0;
@@ -108,10 +119,7 @@ bool string_ends_with(const char *string, const char *suffix)
 
 static size_t character_bytes(const char *string)
 {
-    size_t bytes = *string != '\0';
-    while (bytes && (string[bytes] & 0xc0) == 0x80)
-        bytes++;
-    return bytes;
+    return (size_t)(utf8_skip(string, 1) - string);
 }
 
 bool string_one_edit_apart(const char *left, const char *right)

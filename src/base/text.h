@@ -29,6 +29,8 @@ char *string_copy(Arena *arena, const char *string);
 char *string_slice(Arena *arena, const char *start, size_t length);
 PRINTF_LIKE(2, 3) char *string_format(Arena *arena, const char *format, ...);
 PRINTF_LIKE(2, 0) char *string_vformat(Arena *arena, const char *format, va_list arguments);
+/* Changes ASCII letters alone, whatever the locale. */
+char *string_lower_case(Arena *arena, const char *string);
 bool string_equal(const char *left, const char *right);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);

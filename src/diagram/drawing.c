@@ -109,14 +109,6 @@ const char *label_whole_name(Arena *arena, Label label)
     return text_string(&name);
 }
 
-const char *drawing_file_name(Arena *arena, const Source *source)
-{
-    const char *slash = strrchr(source->path, '/');
-    const char *name = slash ? slash + 1 : source->path;
-    const char *dot = strrchr(name, '.');
-    return string_slice(arena, name, dot ? (size_t)(dot - name) : strlen(name));
-}
-
 void label_append_guard(Arena *arena, Label *label, Value guard)
 {
     const char *text = one_line(arena, guard.text);

@@ -37,9 +37,6 @@ double box_area(Box box);
 const char *one_line(Arena *arena, const char *text);
 /* The lines of a label that come before its first effect, as one; NULL unless they are several. */
 const char *label_whole_name(Arena *arena, Label label);
-/* The name of the file, without its folder and extension. */
-const char *drawing_file_name(Arena *arena, const Source *source);
-
 /* Appends a guard as one line, in brackets. A blank one adds nothing. */
 void label_append_guard(Arena *arena, Label *label, Value guard);
 /* Appends the rest of a note whose first line is `troth`. */

@@ -18,10 +18,7 @@ void place_advance(Place *place, const char *to)
         place->position.line++;
         place->position.column = 1;
     }
-    uint32_t characters = 0;
-    for (; at < to; at++)
-        characters += (*at & 0xc0) != 0x80;
-    place->position.column += characters;
+    place->position.column += (uint32_t)utf8_count(at, (size_t)(to - at));
     place->at = to;
 }
 

@@ -75,7 +75,7 @@ static Position advanced(Position position, const char *text, size_t length)
         if (text[i] == '\n' && position.line) {
             position.line++;
             position.column = position.column ? 1 : 0;
-        } else if (position.column && (text[i] & 0xc0) != 0x80) {
+        } else if (position.column && !utf8_continues(text[i])) {
             position.column++;
         }
     }

@@ -17,7 +17,7 @@ size_t page_width_of(const char *string)
 {
     size_t width = 0;
     for (const unsigned char *at = (const unsigned char *)string; *at; at++)
-        width += starts_wide_character(*at) ? 2 : (*at & 0xc0) != 0x80;
+        width += starts_wide_character(*at) ? 2 : !utf8_continues((char)*at);
     return width;
 }
 

@@ -75,9 +75,7 @@ static size_t unwanted_bytes(const unsigned char *at)
 const char *plain_text(Arena *arena, const char *text)
 {
     size_t length = strlen(text);
-    char *plain = string_slice(arena, text, length);
-    for (size_t at = 0; (at += utf8_valid_prefix(plain + at, length - at)) < length;)
-        plain[at] = '?';
+    char *plain = utf8_mend(string_slice(arena, text, length));
     for (size_t at = 0; at < length; at++)
         memset(plain + at, '?', unwanted_bytes((const unsigned char *)plain + at));
     return plain;

@@ -3,25 +3,16 @@
 
 #include <string.h>
 
-static const char *skip_characters(const char *text, size_t count)
-{
-    for (; count > 0 && *text; count--)
-        do
-            text++;
-        while ((*text & 0xc0) == 0x80);
-    return text;
-}
-
 /* A long line is cut to the part around the caret. */
 static void add_quotation(Page *page, const Diagnostic *diagnostic, Ink ink)
 {
     enum { LONGEST_WHOLE_LINE = 160, CONTEXT = 60 };
     const char *line = diagnostic->source_line;
     size_t before = diagnostic->column ? diagnostic->column - 1 : 0;
-    bool is_long = *skip_characters(line, LONGEST_WHOLE_LINE);
-    const char *start = skip_characters(line, is_long && before > CONTEXT ? before - CONTEXT : 0);
-    const char *caret = skip_characters(line, before);
-    const char *end = is_long ? skip_characters(caret, CONTEXT) : strchr(line, '\0');
+    bool is_long = *utf8_skip(line, LONGEST_WHOLE_LINE);
+    const char *start = utf8_skip(line, is_long && before > CONTEXT ? before - CONTEXT : 0);
+    const char *caret = utf8_skip(line, before);
+    const char *end = is_long ? utf8_skip(caret, CONTEXT) : strchr(line, '\0');
     char *shown = string_slice(page->arena, start, (size_t)(end - start));
     for (char *tab = shown; (tab = strchr(tab, '\t'));)
         *tab = ' ';

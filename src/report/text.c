@@ -49,12 +49,12 @@ static void add_excerpt(Page *page, const char *formula)
     Text excerpt = {.arena = page->arena};
     size_t column = page->column;
     const char *at = formula;
-    for (; *at && (column < PAGE_WIDTH - 3 || (*at & 0xc0) == 0x80 || strlen(at) <= 3); at++) {
+    for (; *at && (column < PAGE_WIDTH - 3 || utf8_continues(*at) || strlen(at) <= 3); at++) {
         bool is_blank = strchr(" \t\n", *at);
         if (is_blank && at[1] && strchr(" \t\n", at[1]))
             continue;
         text_add_char(&excerpt, (char)(is_blank ? ' ' : *at));
-        column += (*at & 0xc0) != 0x80;
+        column += !utf8_continues(*at);
     }
     page_addf(page, INK_FAINT, "%s%s", text_string(&excerpt), *at ? "..." : "");
 }

@@ -304,7 +304,7 @@ static void read_title_and_declarations(const BpmnModel *model)
     if (!*graph->name && model->processes.count == 1)
         graph->name = bpmn_name(model, model->processes.items[0]->element);
     if (!*graph->name)
-        graph->name = drawing_file_name(model->arena, graph->position.source);
+        graph->name = source_name(model->arena, graph->position.source);
     for (size_t i = 0; i < elements->count; i++) {
         const Element *element = elements->items[i];
         if (element_is(element, "textAnnotation"))

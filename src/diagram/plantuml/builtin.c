@@ -12,15 +12,12 @@ typedef Value Builtin(Preprocessor *preprocessor, ValueList arguments);
 
 static int64_t count_characters(Span text)
 {
-    return position_after((Position){0}, text).column;
+    return (int64_t)utf8_count(text.start, span_length(text));
 }
 
 static const char *skip_characters(const char *at, int64_t count)
 {
-    for (; *at && count > 0; count--)
-        for (at++; (*at & 0xc0) == 0x80;)
-            at++;
-    return at;
+    return count > 0 ? utf8_skip(at, (size_t)count) : at;
 }
 
 static int64_t integer(Value value)

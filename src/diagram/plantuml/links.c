@@ -1,7 +1,5 @@
 #include "diagram/plantuml/links.h"
 
-#include <ctype.h>
-
 /* The connectors of one name. */
 typedef struct {
     IndexList entries;   /* no arrow leads in */
@@ -112,11 +110,7 @@ static const char *message_name(Arena *arena, const Node *node)
     const char *text = label_joined(arena, node->label);
     const char *object = text;
     scan_take(&object, "send|sends|receive|receives|await|awaits|wait for|waits for");
-    char *name = string_copy(arena, *object ? object : text);
-    for (char *at = name; *at; at++)
-        if (scan_is_ascii_word(*at))
-            *at = (char)tolower(*at);
-    return name;
+    return string_lower_case(arena, *object ? object : text);
 }
 
 static void add_to_topic(const Graph *graph, Topic *topic, const Signal *signal)

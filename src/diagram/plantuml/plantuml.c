@@ -15,11 +15,7 @@ static const char *choose_name(Arena *arena, const Section *section, const char 
         name.end -= strchr("\")", name.end[-1]) != NULL;
     if (name.start < name.end)
         return span_copy(arena, name);
-    if (title)
-        return title;
-    const char *file = path_file_name(section->position.source->path).start;
-    const char *dot = strrchr(file, '.');
-    return dot && dot > file ? span_copy(arena, (Span){file, dot}) : file;
+    return title ? title : source_name(arena, section->position.source);
 }
 
 /* Lets the user pick any one diagram by name: the second "Order" is "Order 2". */

@@ -7,8 +7,8 @@ static bool at_line_start(const Script *script)
 
 Position position_after(Position position, Span text)
 {
-    for (const char *at = text.start; at < text.end; at++)
-        position.column += (*at & 0xc0) != 0x80;
+    if (text.start < text.end)
+        position.column += (uint32_t)utf8_count(text.start, span_length(text));
     return position;
 }
 

@@ -76,7 +76,7 @@ UmlActivity *uml_add_activity(UmlModel *model, const char *name, Position positi
     budget_poll(arena_budget(model->arena));
     name = one_line(model->arena, name);
     if (!*name)
-        name = drawing_file_name(model->arena, position.source);
+        name = source_name(model->arena, position.source);
     LIST_PUSH(model->tree->arena, &model->activities,
               (UmlActivity){.name = name, .position = position});
     return last_activity(model);

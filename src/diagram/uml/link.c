@@ -1,8 +1,6 @@
 /* Inlines calls, and pairs the actions that send a signal with those that accept it. */
 #include "diagram/uml/draft.h"
 
-#include <ctype.h>
-
 typedef struct {
     const UmlModel *model;
     const Draft *drafts; /* by activity */
@@ -117,10 +115,7 @@ static void add_activity(Linker *linker, size_t activity, size_t scope, size_t d
 
 static const char *signal_key(Arena *arena, const Contact *contact)
 {
-    char *key = string_copy(arena, one_line(arena, contact->drawn->signal));
-    for (char *at = key; *at; at++)
-        *at = (char)(*at & 0x80 ? *at : tolower(*at));
-    return key;
+    return string_lower_case(arena, one_line(arena, contact->drawn->signal));
 }
 
 /* A signal has a channel for each lane that accepts it. Within a lane, one action takes it. */

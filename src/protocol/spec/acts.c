@@ -15,18 +15,9 @@ static const ActKind BUILT_IN[] = {
     {.name = "Attack", .by_debtor = true, .by_creditor = true},
 };
 
-static const char *lower_case(Arena *arena, const char *name)
-{
-    char *lower = string_copy(arena, name);
-    for (char *letter = lower; *letter; letter++)
-        if (*letter >= 'A' && *letter <= 'Z')
-            *letter = (char)(*letter - 'A' + 'a');
-    return lower;
-}
-
 size_t acts_find_kind(const SpecReader *reader, const char *name)
 {
-    return map_get(&reader->act_kind_by_name, lower_case(reader->arena, name));
+    return map_get(&reader->act_kind_by_name, string_lower_case(reader->arena, name));
 }
 
 static size_t add_kind(SpecReader *reader, ActKind kind)
@@ -34,7 +25,7 @@ static size_t add_kind(SpecReader *reader, ActKind kind)
     size_t index = acts_find_kind(reader, kind.name);
     if (index != NONE)
         return index;
-    map_put(reader->arena, &reader->act_kind_by_name, lower_case(reader->arena, kind.name),
+    map_put(reader->arena, &reader->act_kind_by_name, string_lower_case(reader->arena, kind.name),
             reader->act_kinds.count);
     LIST_PUSH(reader->arena, &reader->act_kinds, kind);
     return reader->act_kinds.count - 1;
@@ -84,9 +75,10 @@ static bool split_act(const Phrase *phrase, ActWords *words)
 static size_t nearest_kind(const SpecReader *reader, const Token *word)
 {
     size_t kind = acts_find_kind(reader, word->value);
-    const char *lower = lower_case(reader->arena, word->value);
+    const char *lower = string_lower_case(reader->arena, word->value);
     for (size_t i = 0; kind == NONE && i < reader->act_kinds.count; i++)
-        if (name_is_near_miss(lower, lower_case(reader->arena, reader->act_kinds.items[i].name)))
+        if (name_is_near_miss(lower,
+                              string_lower_case(reader->arena, reader->act_kinds.items[i].name)))
             kind = i;
     return kind;
 }
@@ -156,7 +148,7 @@ static void warn_of_lookalike(const SpecReader *reader, const Phrase *phrase)
             continue;
         const char *name = word->value;
         if (map_get(&reader->commitment_by_name, name) == NONE)
-            name = lower_case(reader->arena, name);
+            name = string_lower_case(reader->arena, name);
         if (map_get(&reader->commitment_by_name, name) != NONE)
             diagnostics_warn(reader->diagnostics, act->position,
                              string_format(reader->arena,

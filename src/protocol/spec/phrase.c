@@ -150,12 +150,7 @@ bool phrase_reads_as(SpecReader *reader, const Phrase *phrase, PhraseReading *re
 bool name_is_near_miss(const char *word, const char *name)
 {
     enum { SHORTEST_NAME = 4 };
-    if (!string_one_edit_apart(word, name))
-        return false;
-    size_t characters = 0;
-    for (; *name; name++)
-        characters += (*name & 0xc0) != 0x80;
-    return characters >= SHORTEST_NAME;
+    return string_one_edit_apart(word, name) && *utf8_skip(name, SHORTEST_NAME - 1);
 }
 
 void fail_near_miss(const SpecReader *reader, const Token *word, const char *name)

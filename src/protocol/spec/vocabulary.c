@@ -1,20 +1,10 @@
 /* What names mean in a diagram's formulae: variables, then the logic's words, then actions. */
 #include "protocol/spec/reader.h"
 
-#include <stdlib.h>
-
-static int compare_indexes(const void *left, const void *right)
-{
-    size_t one = *(const size_t *)left;
-    size_t another = *(const size_t *)right;
-    return (one > another) - (one < another);
-}
-
 const Expr *vocabulary_step(const SpecReader *reader, IndexList nodes, bool in_own_session)
 {
     size_t *sorted = arena_copy(reader->arena, nodes.items, nodes.count, sizeof *nodes.items);
-    if (nodes.count)
-        qsort(sorted, nodes.count, sizeof *sorted, compare_indexes);
+    index_list_sort(&(IndexList){sorted, nodes.count, 0});
     Expr shape = {.kind = EXPR_STEP, .ids.items = sorted};
     for (size_t i = 0; i < nodes.count; i++)
         if (i == 0 || sorted[i] != sorted[i - 1])

@@ -270,13 +270,6 @@ static void add_glosses(Arena *arena, json_t *remarks, const Story *story)
     }
 }
 
-static int compare_sessions(const void *left, const void *right)
-{
-    size_t first = *(const size_t *)left;
-    size_t second = *(const size_t *)right;
-    return (first > second) - (first < second);
-}
-
 void scenes_add(Arena *arena, json_t *trace, const Story *story)
 {
     Stage stage = {arena, .setting = story->setting};
@@ -284,7 +277,7 @@ void scenes_add(Arena *arena, json_t *trace, const Story *story)
     bool is_anyones = stage.sessions.count == 0 || story->ending == ENDING_DEADLOCK;
     for (size_t i = 0; i < story->sessions.count && is_anyones; i++)
         show_session(&stage, story->sessions.items[i]);
-    qsort(stage.sessions.items, stage.sessions.count, sizeof(size_t), compare_sessions);
+    index_list_sort(&stage.sessions);
     put_indexes(arena, trace, "sessions", stage.sessions);
     add_story(&stage, trace, story, continued(arena, story->trace, 0, story->trace));
     add_glosses(arena, json_object_get(trace, "remarks"), story);
