@@ -222,7 +222,7 @@ json_t *report_json_tree(Arena *arena, const Report *report)
 
 static const char *dump(Arena *arena, const json_t *root)
 {
-    return string_format(arena, "%s\n", dump_json(arena, root, JSON_INDENT(1)));
+    return string_format(arena, "%s\n", arena_dump_json(arena, root, JSON_INDENT(1)));
 }
 
 const char *report_json(Arena *arena, const Report *report)

@@ -2,6 +2,7 @@
 #ifndef TROTH_REPORT_JSON_H
 #define TROTH_REPORT_JSON_H
 
+#include "base/json.h"
 #include "report/report.h"
 
 #include <jansson.h>
@@ -13,18 +14,12 @@ json_t *report_json_tree(Arena *arena, const Report *report);
 
 /* Each value joins its parent as soon as it is made, so that the root owns all at any stop. */
 
-static inline void release(void *json)
-{
-    json_decref(json);
-}
-
 static inline json_t *new_root(Arena *arena)
 {
     json_t *root = json_object();
     if (!root)
         budget_stop(arena_budget(arena), STOP_MEMORY);
-    arena_defer(arena, release, root);
-    return root;
+    return arena_keep_json(arena, root);
 }
 
 /* `key` is NULL for an array. */
@@ -49,16 +44,6 @@ static inline void put_string(Arena *arena, json_t *parent, const char *key, con
 static inline void put_index(Arena *arena, json_t *parent, const char *key, size_t index)
 {
     put(arena, parent, key, index == NONE ? json_null() : json_integer((json_int_t)index));
-}
-
-/* Not json_dumps, which leaves a key out if its buffer cannot grow just then. */
-static inline const char *dump_json(Arena *arena, const json_t *root, size_t flags)
-{
-    size_t length = json_dumpb(root, NULL, 0, flags);
-    char *text = arena_alloc(arena, length + 1, 1);
-    if (length == 0 || json_dumpb(root, text, length, flags) != length)
-        budget_stop(arena_budget(arena), STOP_MEMORY);
-    return text;
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* Reads a saved trace. */
 #include "report/replay.h"
 
-#include "diagram/json_room.h"
+#include "base/json.h"
 
 #include <jansson.h>
 
@@ -13,11 +13,6 @@ typedef struct {
 } Reader;
 
 static const char *const save_hint = "save a trace with --save-trace";
-
-static void release(void *json)
-{
-    json_decref(json);
-}
 
 static _Noreturn void refuse(const Reader *reader, const char *fault)
 {
@@ -82,17 +77,13 @@ static void read_ending(const Reader *reader, const char *name, const json_t *lo
 static json_t *parse(const Reader *reader)
 {
     const Source *source = reader->source;
-    require_room_for_json(reader->arena, source->text, source->length);
     json_error_t error;
-    json_t *root = json_loadb(source->text, source->length, 0, &error);
-    if (!root && json_error_code(&error) == json_error_out_of_memory)
-        budget_stop(arena_budget(reader->arena), STOP_MEMORY);
+    json_t *root = arena_parse_json(reader->arena, source->text, source->length, 0, &error);
     if (!root)
         diagnostics_fail(reader->diagnostics,
                          (Position){source, error.line > 0 ? (uint32_t)error.line : 0,
                                     error.column > 0 ? (uint32_t)error.column : 0},
                          save_hint, "this is not a saved trace: %s", error.text);
-    arena_defer(reader->arena, release, root);
     const json_t *version = json_object_get(root, SAVED_TRACE_KEY);
     if (!version)
         diagnostics_fail(reader->diagnostics, (Position){.source = source}, save_hint,

@@ -102,7 +102,7 @@ static Answers use_every_part(const char *path, Shortage shortage, size_t at)
     }
     troth_report(job, TROTH_REPORT_TEXT);
     troth_report(job, TROTH_REPORT_JUNIT);
-    /* Jansson's parser is not run short of memory: see require_room_for_json. */
+    /* Jansson's parser is not run short of memory: see base/json.c. */
     jansson_allocations = (Chances){.at = shortage == JANSSON_MEMORY ? at : 0};
     answers.json = troth_report(job, TROTH_REPORT_JSON);
     answers.chances[WORK_MEMORY] = job->budget.allocations;

@@ -2,7 +2,7 @@
  * the same wherever it is checked. */
 #include "diagram/plantuml/macro.h"
 
-#include "diagram/json_room.h"
+#include "base/json.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -149,7 +149,7 @@ static Value invoke(Preprocessor *preprocessor, ValueList arguments)
 static Value split(Preprocessor *preprocessor, ValueList arguments)
 {
     const char *separators = arguments.items[1].text;
-    json_t *pieces = json_array();
+    json_t *pieces = arena_keep_json(preprocessor->arena, json_array());
     for (const char *at = arguments.items[0].text; *(at += strspn(at, separators));) {
         size_t length = strcspn(at, separators);
         json_array_append_new(pieces, json_stringn(at, length));
@@ -161,8 +161,9 @@ static Value split(Preprocessor *preprocessor, ValueList arguments)
 static Value parse_json(Preprocessor *preprocessor, ValueList arguments)
 {
     const char *text = arguments.items[0].text;
-    require_room_for_json(preprocessor->arena, text, strlen(text));
-    return value_new_json(preprocessor, json_loads(text, JSON_DECODE_ANY, NULL));
+    json_error_t error;
+    return value_new_json(preprocessor, arena_parse_json(preprocessor->arena, text, strlen(text),
+                                                         JSON_DECODE_ANY, &error));
 }
 
 static Value load_json(Preprocessor *preprocessor, ValueList arguments)
@@ -170,8 +171,9 @@ static Value load_json(Preprocessor *preprocessor, ValueList arguments)
     const Source *source =
         include_load(preprocessor->includer, arguments.items[0].text, preprocessor->position);
     macro_charge(preprocessor, source->length);
-    require_room_for_json(preprocessor->arena, source->text, source->length);
-    json_t *json = json_loads(source->text, JSON_DECODE_ANY, NULL);
+    json_error_t error;
+    json_t *json = arena_parse_json(preprocessor->arena, source->text, source->length,
+                                    JSON_DECODE_ANY, &error);
     if (!json)
         macro_fail(preprocessor, "mend that file", "%s is not JSON", source->path);
     return value_new_json(preprocessor, json);

@@ -1,7 +1,7 @@
 /* The preprocessor's values and expressions. */
 #include "diagram/plantuml/macro.h"
 
-#include "diagram/json_room.h"
+#include "base/json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,21 +38,13 @@ Value value_json(Preprocessor *preprocessor, const json_t *json)
     if (json_is_integer(json) && json_integer_value(json) == (int32_t)json_integer_value(json))
         return value_number(preprocessor, json_integer_value(json));
     size_t flags = JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(15);
-    size_t length = json_dumpb(json, NULL, 0, flags);
-    macro_charge(preprocessor, VALUE_COST + length);
-    char *text = arena_alloc(preprocessor->arena, length + 1, 1);
-    json_dumpb(json, text, length, flags);
+    const char *text = arena_dump_json(preprocessor->arena, json, flags);
+    macro_charge(preprocessor, VALUE_COST + strlen(text));
     return (Value){.text = text, .json = json};
-}
-
-static void release_json(void *json)
-{
-    json_decref(json);
 }
 
 Value value_new_json(Preprocessor *preprocessor, json_t *json)
 {
-    arena_defer(preprocessor->arena, release_json, json);
     Value value = value_json(preprocessor, json);
     macro_charge(preprocessor, JSON_COST_PER_BYTE * strlen(value.text));
     return value;
@@ -60,7 +52,7 @@ Value value_new_json(Preprocessor *preprocessor, json_t *json)
 
 Value value_keys(Preprocessor *preprocessor, const json_t *object)
 {
-    json_t *keys = json_array();
+    json_t *keys = arena_keep_json(preprocessor->arena, json_array());
     json_t *members = (json_t *)object;
     for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
         json_array_append_new(keys, json_string(json_object_iter_key(at)));
@@ -104,8 +96,8 @@ static Value take_json(Preprocessor *preprocessor, const char **at)
 {
     json_error_t error;
     size_t length = span_length(scan_line(*at));
-    require_room_for_json(preprocessor->arena, *at, length);
-    json_t *json = json_loadb(*at, length, JSON_DISABLE_EOF_CHECK, &error);
+    json_t *json =
+        arena_parse_json(preprocessor->arena, *at, length, JSON_DISABLE_EOF_CHECK, &error);
     if (!json)
         macro_fail(preprocessor, "write it as JSON, with double quotes", "this data is malformed");
     *at += error.position;

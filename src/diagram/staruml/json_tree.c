@@ -1,6 +1,6 @@
 #include "diagram/staruml/json_tree.h"
 
-#include "diagram/json_room.h"
+#include "base/json.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -11,11 +11,6 @@ typedef struct {
     /* Jansson keeps no positions, but it keeps order: this follows it from string to string. */
     Place place;
 } Converter;
-
-static void release(void *json)
-{
-    json_decref(json);
-}
 
 /* Returns where the next string's text starts. */
 static Place pass_string(Place *place)
@@ -96,18 +91,15 @@ static void convert(Converter *converter, const char *key, json_t *json, size_t 
 Tree json_tree_read(Arena *arena, Diagnostics *diagnostics, const Source *source)
 {
     source_require_utf8(source, diagnostics);
-    require_room_for_json(arena, source->text, source->length);
     json_error_t error;
-    json_t *json = json_loadb(source->text, source->length, JSON_DECODE_INT_AS_REAL, &error);
-    if (!json && json_error_code(&error) == json_error_out_of_memory)
-        budget_stop(arena_budget(arena), STOP_MEMORY);
+    json_t *json =
+        arena_parse_json(arena, source->text, source->length, JSON_DECODE_INT_AS_REAL, &error);
     if (!json) {
         Position position = {source, error.line > 0 ? (uint32_t)error.line : 1,
                              error.column > 0 ? (uint32_t)error.column : 1};
         diagnostics_fail(diagnostics, position, "mend the file here, or save it again",
                          "the JSON is not well formed: %s", error.text);
     }
-    arena_defer(arena, release, json);
     Converter converter = {diagnostics, {.arena = arena}, place_at_start(source)};
     tree_open(&converter.tree, "", converter.place.position);
     convert(&converter, "", json, 0);

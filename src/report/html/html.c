@@ -83,7 +83,7 @@ const char *report_html(Arena *arena, const Report *report)
     for (size_t i = 0; i < report->chapters.count; i++)
         add_chapter(&page, json_array_get(json_object_get(data, "models"), i),
                     report->chapters.items[i], i);
-    add_data(&page, dump_json(arena, data, JSON_COMPACT));
+    add_data(&page, arena_dump_json(arena, data, JSON_COMPACT));
     text_addf(&page, "<script>\n\"use strict\";\n%s\nshowReport();\n</script>\n</body>\n</html>\n",
               embedded_page_script);
     return text_string(&page);
