@@ -78,10 +78,7 @@ static bool bears_out(Arena *arena, const System *system, const Trace *trace, co
 static const Trace *with_its_past(Arena *arena, const Trace *run, size_t at, const Trace *branch)
 {
     Trace *whole = ARENA_NEW(arena, Trace);
-    *whole = (Trace){.start = run->start, .session = run->session};
-    whole->loop = branch->loop == NONE ? NONE : at + branch->loop;
-    for (size_t i = 0; i < at + branch->steps.count; i++)
-        LIST_PUSH(arena, &whole->steps, i < at ? run->steps.items[i] : branch->steps.items[i - at]);
+    *whole = trace_continued(arena, run, at, branch);
     for (size_t i = 0; i < branch->remarks.count; i++) {
         LIST_PUSH(arena, &whole->remarks, branch->remarks.items[i]);
         whole->remarks.items[i].at += at;
@@ -149,7 +146,7 @@ const char *evidence_flaw(Arena *arena, const System *system, const Claim *claim
 
 bool evidence_can_name(const Expr *formula)
 {
-    bool is_binder = formula->kind >= EXPR_FORALL && formula->kind <= EXPR_COUNT;
+    bool is_binder = expr_is_binder(formula);
     if (formula->kind == EXPR_CONSTANT || (formula->text && !is_binder))
         return true;
     if (formula->kind < EXPR_ADD || formula->kind == EXPR_STEP || formula->kind == EXPR_AGENT ||
@@ -163,8 +160,7 @@ bool evidence_can_name(const Expr *formula)
 
 bool evidence_is_about_next_step(const Expr *formula)
 {
-    if (!(formula->uses & USES_OPEN_STEP) ||
-        (formula->kind >= EXPR_PREVIOUSLY && formula->kind <= EXPR_SINCE))
+    if (!(formula->uses & USES_OPEN_STEP) || expr_is_past_operator(formula))
         return false;
     for (size_t i = 0; i < formula->count; i++)
         if (evidence_is_about_next_step(formula->operands[i]))

@@ -280,7 +280,7 @@ static size_t past_depth(Arena *arena, Map *known, const Expr *expr)
         size_t below = past_depth(arena, known, expr->operands[i]);
         depth = below > depth ? below : depth;
     }
-    depth += expr->kind >= EXPR_PREVIOUSLY && expr->kind <= EXPR_SINCE;
+    depth += expr_is_past_operator(expr);
     map_put_bytes(arena, known, &expr, sizeof expr, depth);
     return depth;
 }

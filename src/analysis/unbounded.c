@@ -10,6 +10,7 @@
 #include "analysis/capacity.h"
 
 #include "analysis/pump.h"
+#include "logic/rewrite.h"
 #include "protocol/seating.h"
 
 typedef struct {
@@ -19,8 +20,7 @@ typedef struct {
     bool is_fair;           /* quantifiers range over fair paths only */
     bool drains;            /* the bounds use that tokens cannot drain for ever, which costs more */
     bool has_endless_paths; /* so that it could help */
-    Map known[2];           /* from a formula, into `bounds` */
-    ExprList bounds;
+    ExprMemo bounds[2];     /* by side */
 } Bounder;
 
 typedef enum { LOWER, UPPER } Side;
@@ -106,7 +106,7 @@ static const Expr *bound_operands(Bounder *job, const Expr *formula, Side side)
     const Expr **operands = ARENA_ARRAY(job->arena, const Expr *, formula->count);
     bool changed = false;
     for (size_t i = 0; i < formula->count; i++) {
-        bool flips = formula->kind == EXPR_NOT || (formula->kind == EXPR_IMPLIES && i == 0);
+        bool flips = expr_negates_operand(formula, i);
         operands[i] = bound(job, formula->operands[i], flips ? opposite(side) : side);
         changed |= operands[i] != formula->operands[i];
     }
@@ -185,13 +185,10 @@ static const Expr *bound(Bounder *job, const Expr *formula, Side side)
 {
     if (!(formula->uses & USES_MODALITY))
         return formula;
-    size_t known = map_get_bytes(&job->known[side], &formula, sizeof formula);
-    if (known != NONE)
-        return job->bounds.items[known];
-    const Expr *result = find_bound(job, formula, side);
-    map_put_bytes(job->arena, &job->known[side], &formula, sizeof formula, job->bounds.count);
-    LIST_PUSH(job->arena, &job->bounds, result);
-    return result;
+    const Expr *known = expr_recall(&job->bounds[side], formula);
+    if (known)
+        return known;
+    return expr_remember(job->arena, &job->bounds[side], formula, find_bound(job, formula, side));
 }
 
 static Answer decide_as(const Bounder *job, Checker *checker, const Claim *claim,
@@ -204,23 +201,18 @@ static Answer decide_as(const Bounder *job, Checker *checker, const Claim *claim
 }
 
 /* Leaving steps out makes dead ends, which must not pass for the diagram's. */
-static const Expr *with_real_dead_ends(Arena *arena, const Protocol *protocol,
-                                       const Expr *condition)
+static const Expr *with_real_dead_ends(void *context, const Expr *condition)
 {
-    if (condition->kind == EXPR_STUCK) {
-        const Expr *moves = expr_any(arena, protocol->enabled, protocol->net->transitions.count);
-        return expr_not(arena, system_quantify(arena, &protocol->system, EXPR_EXISTS, moves));
-    }
-    const Expr **operands = ARENA_ARRAY(arena, const Expr *, condition->count);
-    bool changed = false;
-    for (size_t i = 0; i < condition->count; i++) {
-        operands[i] = with_real_dead_ends(arena, protocol, condition->operands[i]);
-        changed |= operands[i] != condition->operands[i];
-    }
-    return changed ? expr_rebuild(arena, condition, operands) : condition;
+    const Bounder *job = context;
+    Arena *arena = job->arena;
+    if (condition->kind != EXPR_STUCK)
+        return expr_rewrite_operands(arena, condition, with_real_dead_ends, context);
+    const Protocol *protocol = job->fit->protocol;
+    const Expr *moves = expr_any(arena, protocol->enabled, protocol->net->transitions.count);
+    return expr_not(arena, system_quantify(arena, &protocol->system, EXPR_EXISTS, moves));
 }
 
-static Answer never_while_counts_fit(const Bounder *job, const Claim *claim, Want want)
+static Answer never_while_counts_fit(Bounder *job, const Claim *claim, Want want)
 {
     const Fit *fit = job->fit;
     Truncation *truncation = fit->truncation;
@@ -230,7 +222,7 @@ static Answer never_while_counts_fit(const Bounder *job, const Claim *claim, Wan
         truncation->protocol = protocol_encode(fit->checker_arena, fit->protocol->net, room);
         truncation->checker = checker_new(fit->checker_arena, &truncation->protocol->system);
     }
-    const Expr *condition = with_real_dead_ends(job->arena, fit->protocol, claim->formula);
+    const Expr *condition = with_real_dead_ends(job, claim->formula);
     Answer never = decide_as(job, truncation->checker, claim, condition, want);
     if (never.trace) {
         Trace *carried = pump_carry_over(job->arena, truncation->protocol, never.trace,

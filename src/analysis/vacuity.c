@@ -5,6 +5,7 @@
 
 #include "analysis/evidence.h"
 #include "logic/print.h"
+#include "logic/rewrite.h"
 
 typedef enum { NEGATIVE = -1, MIXED, POSITIVE } Polarity;
 
@@ -32,9 +33,7 @@ static Polarity polarity_of(const Occurrence *parent, size_t operand)
     ExprKind kind = parent->expr->kind;
     if (kind == EXPR_IFF || (kind == EXPR_SO && operand == 0))
         return MIXED;
-    if (kind == EXPR_NOT || (kind == EXPR_IMPLIES && operand == 0))
-        return -parent->polarity;
-    return parent->polarity;
+    return expr_negates_operand(parent->expr, operand) ? -parent->polarity : parent->polarity;
 }
 
 static bool is_atom(const Expr *expr)
@@ -65,13 +64,6 @@ static void collect(Search *search, Occurrence found)
                                      here->is_assumed, here->is_in_define || is_define});
     if (is_premise && evidence_can_name(expr))
         LIST_PUSH(search->arena, &search->premises, here);
-}
-
-static const Expr *with_operand(Arena *arena, const Expr *parent, size_t index, const Expr *operand)
-{
-    const Expr **operands = arena_copy(arena, parent->operands, parent->count, sizeof *operands);
-    operands[index] = operand;
-    return expr_rebuild(arena, parent, operands);
 }
 
 /* Whether an operator has this value whenever one operand has it everywhere. */
@@ -133,7 +125,7 @@ static const Expr *worst_of_parent(Arena *arena, const Occurrence *child, Bounds
         return expr_and(arena, bounds.worst, expr_unary(arena, EXPR_NEXT, follows));
     }
     bool negates = expr_negates_operand(parent, child->operand);
-    return with_operand(arena, parent, child->operand, negates ? bounds.best : bounds.worst);
+    return expr_with_operand(arena, parent, child->operand, negates ? bounds.best : bounds.worst);
 }
 
 static bool matters(const Search *search, const Occurrence *occurrence)
@@ -278,8 +270,7 @@ static const char *find_vacuous_part(const Search *search)
 /* `violated(c)` and `fulfilled(c)` say nothing of a commitment that never binds. */
 static const Expr *find_unbound_commitment(const Search *search, Map *seen, const Expr *expr)
 {
-    if (map_get_bytes(seen, &expr, sizeof expr) != NONE || expr->kind == EXPR_FORALL ||
-        expr->kind == EXPR_EXISTS || expr->kind == EXPR_COUNT)
+    if (map_get_bytes(seen, &expr, sizeof expr) != NONE || expr_is_binder(expr))
         return NULL;
     map_put_bytes(search->arena, seen, &expr, sizeof expr, 0);
     if (expr->kind == EXPR_WRITTEN && string_starts_with(expr->text, "binds(") &&

@@ -147,7 +147,7 @@ Flat *flat_new(Arena *arena, const System *original)
     Flat *flat = ARENA_NEW(arena, Flat);
     *flat = (Flat){arena, original, .system.session_count = 1, .terms = {arena, &flat->system}};
     flat->variable_of_slot = ARENA_ARRAY(arena, size_t, system_slot_count(original));
-    flat->translated = ARENA_ARRAY(arena, TermMemo, sessions + 1);
+    flat->translated = ARENA_ARRAY(arena, ExprMemo, sessions + 1);
     add_agents(flat);
     for (size_t session = 1; session <= sessions; session++)
         add_variables(flat, session);

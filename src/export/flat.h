@@ -47,7 +47,7 @@ typedef struct {
     LIST(FlatEvent) events;
     const Expr *initial;
     const Expr *stuck;
-    TermMemo *translated; /* by session */
+    ExprMemo *translated; /* by session */
 } Flat;
 
 Flat *flat_new(Arena *arena, const System *original);

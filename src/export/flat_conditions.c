@@ -184,11 +184,11 @@ const Expr *flat_condition(Flat *flat, const Expr *condition, size_t self)
 {
     if (!(condition->uses & USES_SELF))
         self = 0;
-    const Expr *term = term_recall(&flat->translated[self], condition);
+    const Expr *term = expr_recall(&flat->translated[self], condition);
     if (term)
         return term;
     term = translate(flat, condition, self);
     if (condition->text)
         term_explain(&flat->terms, term, meaning_of(flat, condition, self));
-    return term_remember(flat->arena, &flat->translated[self], condition, term);
+    return expr_remember(flat->arena, &flat->translated[self], condition, term);
 }

@@ -3,7 +3,7 @@
 
 typedef struct {
     Terms *terms;
-    TermMemo by_value;
+    ExprMemo by_value;
     ExprList values;
 } Collector;
 
@@ -12,10 +12,10 @@ static void collect(Collector *collector, const Expr *when, const Expr *value)
     Terms *terms = collector->terms;
     if (expr_is_constant(when, false))
         return;
-    const Expr *earlier = term_recall(&collector->by_value, value);
+    const Expr *earlier = expr_recall(&collector->by_value, value);
     if (!earlier)
         LIST_PUSH(terms->arena, &collector->values, value);
-    term_remember(terms->arena, &collector->by_value, value,
+    expr_remember(terms->arena, &collector->by_value, value,
                   earlier ? term_or(terms, earlier, when) : when);
 }
 
@@ -25,7 +25,7 @@ static CaseList collected(const Collector *collector)
     for (size_t i = 0; i < collector->values.count; i++) {
         const Expr *value = collector->values.items[i];
         const Expr *when = collector->values.count == 1 ? expr_bool(true)
-                                                        : term_recall(&collector->by_value, value);
+                                                        : expr_recall(&collector->by_value, value);
         LIST_PUSH(collector->terms->arena, &cases, (Case){when, value});
     }
     return cases;

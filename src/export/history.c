@@ -119,13 +119,13 @@ static const Expr *as_term(void *context, const Expr *condition)
 static const Expr *described(History *history, const Expr *formula)
 {
     Flat *flat = history->flat;
-    const Expr *condition = term_recall(&history->described, formula);
+    const Expr *condition = expr_recall(&history->described, formula);
     if (condition)
         return condition;
     condition = as_term(&flat->terms,
                         checker_describe(checker_for(history, formula), flat->arena, formula));
     LIST_PUSH(flat->arena, &history->lemmas, (Lemma){condition, formula});
-    return term_remember(flat->arena, &history->described, formula, condition);
+    return expr_remember(flat->arena, &history->described, formula, condition);
 }
 
 /* One way in which the formulae about the next position, `futures`, can turn out. */
@@ -133,7 +133,7 @@ typedef struct {
     History *history;
     ExprList futures;
     size_t truths; /* a bit for each */
-    TermMemo done;
+    ExprMemo done;
 } Guess;
 
 static const Expr *guessed(Guess *guess, const Expr *future)
@@ -153,7 +153,7 @@ static const Expr *present(void *context, const Expr *formula)
 {
     Guess *guess = context;
     Terms *terms = &guess->history->flat->terms;
-    const Expr *result = term_recall(&guess->done, formula);
+    const Expr *result = expr_recall(&guess->done, formula);
     if (result || !(formula->uses & (USES_OPEN_FUTURE | USES_BRANCHING)))
         return result ? result : formula;
     const Expr *first = formula->operands[0];
@@ -173,7 +173,7 @@ static const Expr *present(void *context, const Expr *formula)
     } else {
         result = term_rewrite_operands(terms, formula, present, guess);
     }
-    return term_remember(terms->arena, &guess->done, formula, result);
+    return expr_remember(terms->arena, &guess->done, formula, result);
 }
 
 /* The one of `options` that the futures' real truth values pick. */
@@ -231,10 +231,10 @@ static const char *subject_of(const History *history, const Expr *term)
 const Expr *history_last_step(History *history, const Expr *condition)
 {
     Terms *terms = &history->flat->terms;
-    const Expr *variable = term_recall(&history->recorded, condition);
+    const Expr *variable = expr_recall(&history->recorded, condition);
     if (variable || condition->kind == EXPR_CONSTANT)
         return variable ? variable : condition;
-    return term_remember(terms->arena, &history->recorded, condition,
+    return expr_remember(terms->arena, &history->recorded, condition,
                          remember(history, NULL, condition, "did", subject_of(history, condition)));
 }
 
@@ -261,14 +261,14 @@ static const Expr *remove_past(void *context, const Expr *formula)
 {
     History *history = context;
     Terms *terms = &history->flat->terms;
-    const Expr *result = term_recall(&history->without_past, formula);
+    const Expr *result = expr_recall(&history->without_past, formula);
     if (result || !(formula->uses & USES_PAST))
         return result ? result : formula;
-    result = formula->kind >= EXPR_PREVIOUSLY && formula->kind <= EXPR_SINCE
+    result = expr_is_past_operator(formula)
                  ? replace_past(history, formula)
                  : term_rewrite_operands(terms, formula, remove_past, history);
     term_explain(terms, result, term_meaning(terms, formula));
-    return term_remember(terms->arena, &history->without_past, formula, result);
+    return expr_remember(terms->arena, &history->without_past, formula, result);
 }
 
 const Expr *history_remove_past(History *history, const Expr *formula)

@@ -24,9 +24,9 @@ typedef struct {
     FairnessList fairness; /* in terms */
     LIST(Record) records;
     LIST(Lemma) lemmas;
-    TermMemo without_past;
-    TermMemo recorded;
-    TermMemo described;
+    ExprMemo without_past;
+    ExprMemo recorded;
+    ExprMemo described;
 
     Arena *checker_arena;
     Checker *checker;

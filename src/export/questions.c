@@ -11,7 +11,7 @@ typedef struct {
     const Expr *strong;
     bool has_justice;
     bool strands_states; /* some state may have a just path but no strongly fair one */
-    TermMemo lowered;
+    ExprMemo lowered;
 
     Map proposition_names;
     Map proposition_by_term;
@@ -40,7 +40,7 @@ static const Expr *lower(void *context, const Expr *formula)
 {
     Sections *sections = context;
     Terms *terms = sections->terms;
-    const Expr *result = term_recall(&sections->lowered, formula);
+    const Expr *result = expr_recall(&sections->lowered, formula);
     if (result || !(formula->uses & USES_MODALITY))
         return result ? result : formula;
     if (formula->kind == EXPR_STEP)
@@ -61,7 +61,7 @@ static const Expr *lower(void *context, const Expr *formula)
     else if (formula->kind > EXPR_SOME_PATH && sections->strands_states)
         *first =
             term_implies(terms, term_modal(terms, EXPR_SOME_PATH, sections->strong, NULL), *first);
-    return term_remember(terms->arena, &sections->lowered, formula,
+    return expr_remember(terms->arena, &sections->lowered, formula,
                          term_rebuild(terms, formula, operands));
 }
 

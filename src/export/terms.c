@@ -288,7 +288,7 @@ typedef struct {
     Terms *terms;
     const Expr *atom;
     bool holds;
-    TermMemo done;
+    ExprMemo done;
 } Supposition;
 
 static const Expr *suppose(void *context, const Expr *term)
@@ -296,10 +296,10 @@ static const Expr *suppose(void *context, const Expr *term)
     Supposition *given = context;
     if (term == given->atom)
         return expr_bool(given->holds);
-    const Expr *result = term_recall(&given->done, term);
+    const Expr *result = expr_recall(&given->done, term);
     if (result || term->kind < EXPR_NOT || term->kind > EXPR_IFF)
         return result ? result : term;
-    return term_remember(given->terms->arena, &given->done, term,
+    return expr_remember(given->terms->arena, &given->done, term,
                          term_rewrite_operands(given->terms, term, suppose, given));
 }
 
@@ -322,17 +322,4 @@ const char *term_meaning(const Terms *terms, const Expr *term)
 {
     size_t index = map_get_bytes(&terms->meaning_by_term, &term, sizeof term);
     return index == NONE ? NULL : terms->meanings.items[index];
-}
-
-const Expr *term_recall(const TermMemo *memo, const Expr *key)
-{
-    size_t index = map_get_bytes(&memo->indexes, &key, sizeof key);
-    return index == NONE ? NULL : memo->results.items[index];
-}
-
-const Expr *term_remember(Arena *arena, TermMemo *memo, const Expr *key, const Expr *result)
-{
-    map_put_bytes(arena, &memo->indexes, &key, sizeof key, memo->results.count);
-    LIST_PUSH(arena, &memo->results, result);
-    return result;
 }

@@ -4,7 +4,7 @@
 #ifndef TROTH_EXPORT_TERMS_H
 #define TROTH_EXPORT_TERMS_H
 
-#include "base/map.h"
+#include "logic/rewrite.h"
 #include "system/system.h"
 
 /* Start one with the first two members. */
@@ -38,7 +38,6 @@ const Expr *term_infinitely_often(Terms *terms, const Expr *formula);
 /* `original`, a connective or a modality, with other operands. */
 const Expr *term_rebuild(Terms *terms, const Expr *original, ExprList operands);
 
-typedef const Expr *Rewrite(void *context, const Expr *term);
 const Expr *term_rewrite_operands(Terms *terms, const Expr *term, Rewrite *rewrite, void *context);
 
 /* `condition`, given the truth of one of the atoms that its connectives join. */
@@ -47,15 +46,5 @@ const Expr *term_assuming(Terms *terms, const Expr *condition, const Expr *atom,
 /* What a term stands for, in the user's words. The first that is given stays; NULL if none was. */
 const Expr *term_explain(Terms *terms, const Expr *term, const char *meaning);
 const char *term_meaning(const Terms *terms, const Expr *term);
-
-/* Remembers one term for another. All zeroes is an empty one. */
-typedef struct {
-    Map indexes;
-    ExprList results;
-} TermMemo;
-
-/* NULL if nothing was remembered. */
-const Expr *term_recall(const TermMemo *memo, const Expr *key);
-const Expr *term_remember(Arena *arena, TermMemo *memo, const Expr *key, const Expr *result);
 
 #endif

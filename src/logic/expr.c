@@ -1,6 +1,6 @@
 #include "logic/expr.h"
 
-#include "base/map.h"
+#include "logic/rewrite.h"
 
 #include <assert.h>
 
@@ -164,7 +164,7 @@ static unsigned derive_uses(const Expr *expr)
         uses |= USES_OPEN_STEP;
     if (kind >= EXPR_NEXT && kind <= EXPR_SO)
         uses |= USES_OPEN_FUTURE;
-    if (kind >= EXPR_PREVIOUSLY && kind <= EXPR_SINCE)
+    if (expr_is_past_operator(expr))
         uses |= USES_PAST;
     if (kind >= EXPR_ALL_PATHS && kind <= EXPR_EVERYWHERE)
         uses = (uses | USES_BRANCHING) & ~(unsigned)(USES_OPEN_STEP | USES_OPEN_FUTURE);
@@ -293,6 +293,16 @@ bool expr_is_constant(const Expr *expr, int64_t value)
     return expr->kind == EXPR_CONSTANT && expr->low == value;
 }
 
+bool expr_is_binder(const Expr *expr)
+{
+    return expr->kind == EXPR_FORALL || expr->kind == EXPR_EXISTS || expr->kind == EXPR_COUNT;
+}
+
+bool expr_is_past_operator(const Expr *expr)
+{
+    return expr->kind >= EXPR_PREVIOUSLY && expr->kind <= EXPR_SINCE;
+}
+
 bool expr_is_path_formula(const Expr *expr)
 {
     return expr->uses & (USES_OPEN_STEP | USES_OPEN_FUTURE);
@@ -313,25 +323,12 @@ typedef struct {
     Arena *scratch;
     size_t binder; /* NONE: `self` is what is replaced */
     const Expr *session;
-    Map done;
-    ExprList results;
+    ExprMemo done;
 } Substitution;
 
-static const Expr *substitute(Substitution *job, const Expr *expr);
-
-static const Expr *substitute_operands(Substitution *job, const Expr *expr)
+static const Expr *substitute(void *context, const Expr *expr)
 {
-    const Expr **operands = ARENA_ARRAY(job->scratch, const Expr *, expr->count);
-    bool changed = false;
-    for (size_t i = 0; i < expr->count; i++) {
-        operands[i] = substitute(job, expr->operands[i]);
-        changed |= operands[i] != expr->operands[i];
-    }
-    return changed ? expr_rebuild(job->arena, expr, operands) : expr;
-}
-
-static const Expr *substitute(Substitution *job, const Expr *expr)
-{
+    Substitution *job = context;
     if (job->binder == NONE) {
         if (!(expr->uses & USES_SELF))
             return expr;
@@ -345,21 +342,19 @@ static const Expr *substitute(Substitution *job, const Expr *expr)
     } else if (expr->id == job->binder) {
         if (expr->kind == EXPR_BOUND)
             return job->session;
-        if (expr->kind >= EXPR_FORALL && expr->kind <= EXPR_COUNT)
+        if (expr_is_binder(expr))
             return expr;
     }
-    size_t known = map_get_bytes(&job->done, &expr, sizeof expr);
-    if (known != NONE)
-        return job->results.items[known];
-    const Expr *result = substitute_operands(job, expr);
-    map_put_bytes(job->scratch, &job->done, &expr, sizeof expr, job->results.count);
-    LIST_PUSH(job->scratch, &job->results, result);
-    return result;
+    const Expr *known = expr_recall(&job->done, expr);
+    if (known)
+        return known;
+    return expr_remember(job->scratch, &job->done, expr,
+                         expr_rewrite_operands(job->arena, expr, substitute, job));
 }
 
 const Expr *expr_bind(Arena *arena, const Expr *expr, size_t binder, const Expr *session)
 {
-    Substitution job = {arena, arena_new(arena), binder, session, {0}, {0}};
+    Substitution job = {arena, arena_new(arena), binder, .session = session};
     const Expr *result = substitute(&job, expr);
     arena_free(job.scratch);
     return result;

@@ -155,6 +155,9 @@ const Expr *expr_meaning(const Expr *expr);
 
 bool expr_is_constant(const Expr *expr, int64_t value);
 
+/* `forall`, `exists` or `count`. */
+bool expr_is_binder(const Expr *expr);
+bool expr_is_past_operator(const Expr *expr);
 /* Whether the truth of a formula depends on the path taken from here. */
 bool expr_is_path_formula(const Expr *expr);
 

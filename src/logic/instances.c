@@ -1,6 +1,6 @@
 #include "logic/instances.h"
 
-#include "base/map.h"
+#include "logic/rewrite.h"
 
 typedef struct {
     Arena *arena;
@@ -54,12 +54,8 @@ static const Expr *lift(Lifting *job, const Expr *formula, bool holds)
         const Expr *lifted = lets_through(formula, i, holds)
                                  ? lift(job, formula->operands[i], holds != negates)
                                  : NULL;
-        if (!lifted)
-            continue;
-        const Expr **operands =
-            arena_copy(job->arena, formula->operands, formula->count, sizeof *operands);
-        operands[i] = lifted;
-        return expr_rebuild(job->arena, formula, operands);
+        if (lifted)
+            return expr_with_operand(job->arena, formula, i, lifted);
     }
     map_put_bytes(job->arena, &job->barren[holds], &formula, sizeof formula, 0);
     return NULL;
@@ -75,11 +71,10 @@ typedef struct {
     Arena *arena;
     size_t session_count;
     bool spelled_out;
-    Map done;
-    ExprList results;
+    ExprMemo done;
 } Expansion;
 
-static const Expr *expand(Expansion *job, const Expr *formula);
+static const Expr *expand(void *context, const Expr *formula);
 
 static const Expr *sum(Arena *arena, const Expr *const *terms, size_t count)
 {
@@ -119,32 +114,20 @@ static const Expr *expand_quantifier(Expansion *job, const Expr *formula)
                                                                 job->session_count);
 }
 
-static const Expr *expand_operands(Expansion *job, const Expr *formula)
+static const Expr *expand(void *context, const Expr *formula)
 {
-    const Expr **operands = ARENA_ARRAY(job->arena, const Expr *, formula->count);
-    bool changed = false;
-    for (size_t i = 0; i < formula->count; i++) {
-        operands[i] = expand(job, formula->operands[i]);
-        changed |= operands[i] != formula->operands[i];
-    }
-    return changed ? expr_rebuild(job->arena, formula, operands) : formula;
-}
-
-static const Expr *expand(Expansion *job, const Expr *formula)
-{
+    Expansion *job = context;
     if (!(formula->uses & USES_MODALITY))
         return formula;
-    size_t known = map_get_bytes(&job->done, &formula, sizeof formula);
-    if (known != NONE)
-        return job->results.items[known];
-    bool quantifies = formula->kind >= EXPR_FORALL && formula->kind <= EXPR_COUNT;
-    const Expr *result =
-        quantifies ? expand_quantifier(job, formula) : expand_operands(job, formula);
+    const Expr *known = expr_recall(&job->done, formula);
+    if (known)
+        return known;
+    bool quantifies = expr_is_binder(formula);
+    const Expr *result = quantifies ? expand_quantifier(job, formula)
+                                    : expr_rewrite_operands(job->arena, formula, expand, job);
     if (quantifies && formula->text)
         result = expr_written(job->arena, formula->text, formula->position, result);
-    map_put_bytes(job->arena, &job->done, &formula, sizeof formula, job->results.count);
-    LIST_PUSH(job->arena, &job->results, result);
-    return result;
+    return expr_remember(job->arena, &job->done, formula, result);
 }
 
 const Expr *expand_quantifiers(Arena *arena, const Expr *formula, size_t session_count,

@@ -7,11 +7,6 @@
 
 static void print(Text *text, const Expr *expr, Level loosest);
 
-static bool is_binder(const Expr *expr)
-{
-    return expr->kind >= EXPR_FORALL && expr->kind <= EXPR_COUNT;
-}
-
 static Level level_of(const Expr *expr)
 {
     const Operator *operation = operator_of(expr->kind);
@@ -111,7 +106,7 @@ static void print_unnamed(Text *text, const Expr *expr)
 static void print_bare(Text *text, const Expr *expr)
 {
     const Operator *operation = operator_of(expr->kind);
-    if (is_binder(expr))
+    if (expr_is_binder(expr))
         print_binder(text, expr);
     else if (expr->text)
         text_add(text, expr->text);

@@ -33,7 +33,7 @@ static bool same_under(const Expr *left, const Expr *right, const Pairing *pairi
         return false;
     if (left->kind == EXPR_BOUND)
         return same_binder(left->id, right->id, pairing);
-    if (left->kind >= EXPR_FORALL && left->kind <= EXPR_COUNT)
+    if (expr_is_binder(left))
         return same_under(left->operands[0], right->operands[0],
                           &(Pairing){left->id, right->id, pairing});
     if (!same_node(left, right))

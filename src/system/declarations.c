@@ -1,5 +1,7 @@
 #include "system/declarations.h"
 
+#include "logic/rewrite.h"
+
 #include <string.h>
 
 static const char *const KEYWORDS[] = {"const", "define",     "fair",  "property", "agent",
@@ -207,7 +209,7 @@ void declarations_read(Declarations *declarations, const SpecInputs *inputs)
 
 /* An action formula asks that `PC` has held. In all but odd models that is so just when the
  * commitment has been made, which needs no past. */
-static const Expr *without_past_of_acts(Arena *arena, const Expr *formula)
+static const Expr *without_past_of_acts(void *arena, const Expr *formula)
 {
     if (!(formula->uses & USES_PAST))
         return formula;
@@ -216,10 +218,7 @@ static const Expr *without_past_of_acts(Arena *arena, const Expr *formula)
         const Expr *made = expr_meaning(parts[1]->operands[0])->operands[0];
         return expr_and(arena, parts[0], made);
     }
-    const Expr **operands = ARENA_ARRAY(arena, const Expr *, formula->count);
-    for (size_t i = 0; i < formula->count; i++)
-        operands[i] = without_past_of_acts(arena, formula->operands[i]);
-    return expr_rebuild(arena, formula, operands);
+    return expr_rewrite_operands(arena, formula, without_past_of_acts, arena);
 }
 
 /* `F p` and `G F p` hold infinitely often just if `p` does. */

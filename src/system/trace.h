@@ -50,4 +50,7 @@ struct Trace {
     LIST(Remark) remarks;
 };
 
+/* The first `at` steps of `run`, and then those of `branch`. It has no remarks. */
+Trace trace_continued(Arena *arena, const Trace *run, size_t at, const Trace *branch);
+
 #endif

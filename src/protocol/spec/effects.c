@@ -72,7 +72,7 @@ static const Expr *is_defined(const SpecReader *reader, const Expr *expr)
             defined = expr_or(arena, expr_not(arena, operand), defined);
         defined = expr_and(arena, is_defined(reader, operand), defined);
     }
-    if (expr->kind < EXPR_FORALL || expr->kind > EXPR_COUNT || defined->kind == EXPR_CONSTANT)
+    if (!expr_is_binder(expr) || defined->kind == EXPR_CONSTANT)
         return defined;
     return expr_make(arena,
                      (Expr){.kind = EXPR_FORALL, .id = expr->id, .count = 1, .operands = &defined});

@@ -208,17 +208,6 @@ static void put_commitments(const Stage *stage, json_t *trace, const Story *stor
     }
 }
 
-/* The run that follows `before` for `past` steps, and then goes on as `trace` does. */
-static Trace continued(Arena *arena, const Trace *before, size_t past, const Trace *trace)
-{
-    Trace whole = {before->start,
-                   {before->steps.items, past, 0},
-                   .loop = trace->loop == NONE ? NONE : past + trace->loop};
-    for (size_t i = 0; i < trace->steps.count; i++)
-        LIST_PUSH(arena, &whole.steps, trace->steps.items[i]);
-    return whole;
-}
-
 static const char *subject_of(const Remark *remark)
 {
     unsigned uses = remark->formula ? remark->formula->uses : 0;
@@ -249,8 +238,9 @@ static void add_story(const Stage *stage, json_t *trace, const Story *story, Tra
         const Trace *branch = told->branch->trace;
         size_t past = whole.steps.count - story->steps.count + told->remark->at;
         add_story(stage, json_object_get(remark, "branch"), told->branch,
-                  told->remark->kind == REMARK_LOOK_ALIKE ? continued(arena, branch, 0, branch)
-                                                          : continued(arena, &whole, past, branch));
+                  told->remark->kind == REMARK_LOOK_ALIKE
+                      ? trace_continued(arena, branch, 0, branch)
+                      : trace_continued(arena, &whole, past, branch));
     }
 }
 
@@ -279,6 +269,6 @@ void scenes_add(Arena *arena, json_t *trace, const Story *story)
         show_session(&stage, story->sessions.items[i]);
     index_list_sort(&stage.sessions);
     put_indexes(arena, trace, "sessions", stage.sessions);
-    add_story(&stage, trace, story, continued(arena, story->trace, 0, story->trace));
+    add_story(&stage, trace, story, trace_continued(arena, story->trace, 0, story->trace));
     add_glosses(arena, json_object_get(trace, "remarks"), story);
 }
