@@ -87,8 +87,7 @@ typedef struct {
 static bool explain_dead_end(const Analysis *analysis, Result *result)
 {
     const Outcome *outcome = analysis->outcome;
-    if (!outcome->protocol ||
-        !(string_equal(result->name, "no-deadlock") || string_equal(result->name, "can-finish")))
+    if (analysis_requirement(analysis, result)->treatment != TREATMENT_DEAD_ENDS)
         return false;
     Arena *arena = analysis->arena;
     const int64_t *last =
@@ -242,8 +241,7 @@ static void try_result(Analysis *analysis, size_t index, double seconds)
     double deadline = budget->deadline;
     if (seconds > 0 && start + seconds < deadline)
         budget->deadline = start + seconds;
-    bool is_bounded =
-        analysis->fit && result->kind == REQUIREMENT_CHECK && string_equal(result->name, "bounded");
+    bool is_bounded = analysis_requirement(analysis, result)->treatment == TREATMENT_CAPACITY;
     fresh.stop = is_bounded ? decide_bounded(analysis, &fresh) : decide_claims(analysis, &fresh);
     budget->deadline = deadline;
     double spent = result->seconds + budget_clock() - start;

@@ -43,7 +43,7 @@ static RequirementList properties_of(Arena *arena, const Spec *spec)
     const Expr *moves = expr_not(arena, expr_make(arena, (Expr){.kind = EXPR_STUCK}));
     const Expr *alive =
         expr_written(arena, "no deadlock", (Position){0}, expr_or(arena, final, moves));
-    Requirement check = {"no-deadlock", REQUIREMENT_PROPERTY, "AG not deadlock", {0}, {0}};
+    Requirement check = {"no-deadlock", REQUIREMENT_PROPERTY, .text = "AG not deadlock"};
     LIST_PUSH(arena, &check.claims,
               (Claim){.kind = CLAIM_HOLDS, .formula = expr_unary(arena, EXPR_ALWAYS, alive)});
     RequirementList properties = {0};

@@ -34,7 +34,7 @@ static const Expr *is_final(Arena *arena)
 
 static Requirement no_deadlock(Arena *arena, const Protocol *protocol)
 {
-    Requirement check = {.name = "no-deadlock"};
+    Requirement check = {.name = "no-deadlock", .treatment = TREATMENT_DEAD_ENDS};
     const Expr *stuck = expr_make(arena, (Expr){.kind = EXPR_STUCK});
     check_forbid(arena, protocol, &check, expr_and(arena, stuck, expr_not(arena, is_final(arena))),
                  NONE, "tokens can be left with no step to take");
@@ -65,7 +65,7 @@ static bool has_end(const Net *net)
 
 static Requirement can_finish(Arena *arena, const Protocol *protocol)
 {
-    Requirement check = {.name = "can-finish"};
+    Requirement check = {.name = "can-finish", .treatment = TREATMENT_DEAD_ENDS};
     const Expr *formula = is_final(arena);
     const ExprKind operators[] = {EXPR_EVENTUALLY, EXPR_SOME_PATH, EXPR_ALWAYS, EXPR_ALL_PATHS};
     for (size_t i = 0; i < COUNT_OF(operators); i++)
@@ -196,7 +196,7 @@ RequirementList checks_list(Arena *arena, const Protocol *protocol)
         LIST_PUSH(arena, &list, can_finish(arena, protocol));
     LIST_PUSH(arena, &list, no_dead_action(arena, protocol));
     LIST_PUSH(arena, &list, check_safe(arena, protocol));
-    LIST_PUSH(arena, &list, (Requirement){.name = "bounded"});
+    LIST_PUSH(arena, &list, (Requirement){.name = "bounded", .treatment = TREATMENT_CAPACITY});
     LIST_PUSH(arena, &list, in_range(arena, protocol));
     LIST_PUSH(arena, &list, spec->commitments_well_used);
     LIST_PUSH(arena, &list, spec->commitments_kept);

@@ -178,8 +178,6 @@ static void tell_start(Arena *arena, Story *story)
                 LIST_PUSH(arena, &story->start,
                           story_fact(arena, story->setting, slot, start[slot]));
         }
-        if (session)
-            locate_tokens(arena, story->setting, start, session, &story->start_tokens);
     }
 }
 

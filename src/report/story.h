@@ -69,7 +69,6 @@ struct Story {
     bool has_community;
     IndexList sessions; /* those that the run involves, or all of a small community */
     FactList start;
-    WhereaboutsList start_tokens;
     LIST(StoryStep) steps;
     Ending ending;
     size_t pump_start;         /* see Result; story_tell leaves it NONE */

@@ -28,6 +28,13 @@ typedef enum {
     REQUIREMENT_ADVICE,   /* a claim that fails is a warning, and there is no verdict */
 } RequirementKind;
 
+/* What a check needs of the analysis besides a verdict on each claim. */
+typedef enum {
+    TREATMENT_PLAIN,
+    TREATMENT_DEAD_ENDS, /* where its counterexample ends in one, say what each token waits for */
+    TREATMENT_CAPACITY,  /* it has no claims: the search for room for the tokens decides it */
+} Treatment;
+
 /* It holds if all of its claims do. */
 typedef struct {
     const char *name;
@@ -35,6 +42,7 @@ typedef struct {
     const char *text; /* a property's formula as written */
     Position position;
     LIST(Claim) claims;
+    Treatment treatment;
 } Requirement;
 typedef LIST(Requirement) RequirementList;
 
