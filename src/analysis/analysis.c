@@ -33,7 +33,7 @@ static Result blank_result(const Requirement *requirement, size_t index)
                     .requirement = index};
 }
 
-Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const Model *model,
+Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const LoadedModel *model,
                         const StringList *only)
 {
     Outcome outcome = {.protocol = model->protocol, .system = model->system};

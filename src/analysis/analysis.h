@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     Arena *arena; /* of the outcome */
     Diagnostics *diagnostics;
-    const Model *model;
+    const LoadedModel *model;
     Outcome *outcome;
     bool scrutinises;
     size_t stack_bytes; /* that the calling thread has to spare */
@@ -34,7 +34,7 @@ typedef struct {
 } Analysis;
 
 /* An outcome in which all is unknown. If `only` has names, other requirements get no result. */
-Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const Model *model,
+Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const LoadedModel *model,
                         const StringList *only);
 
 /* Announces every result, unless the model is refused. It never stops the budget. */

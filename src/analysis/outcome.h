@@ -14,7 +14,7 @@ typedef struct {
     size_t actions;     /* as drawn or declared */
     size_t first_agent; /* those before it are not the user's */
     bool has_siblings;  /* its file holds other diagrams */
-} Model;
+} LoadedModel;
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_HOLDS, VERDICT_FAILS } Verdict;
 

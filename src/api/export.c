@@ -30,7 +30,7 @@ static void translate(void *context)
 static void export_to_ispl(Export *export)
 {
     Analysis *analysis = &export->analysis;
-    const Model *model = analysis->model;
+    const LoadedModel *model = analysis->model;
     if (!model->protocol)
         diagnostics_fail(analysis->diagnostics, (Position){0}, "name an activity diagram",
                          "%s is ISPL already", model->file);
@@ -51,7 +51,7 @@ static void export_to_ispl(Export *export)
 static void export_picture(Export *export)
 {
     const Analysis *analysis = &export->analysis;
-    const Model *model = analysis->model;
+    const LoadedModel *model = analysis->model;
     if (!model->protocol)
         diagnostics_fail(analysis->diagnostics, (Position){0}, "name an activity diagram",
                          "%s is ISPL, which has no diagram to draw", model->file);

@@ -33,7 +33,7 @@ static const Source *read_source(const Load *load, Arena *arena)
                : source_load(arena, diagnostics, load->path, (Position){0});
 }
 
-static void add_model(const Load *load, Arena *arena, Model model)
+static void add_model(const Load *load, Arena *arena, LoadedModel model)
 {
     troth_job *job = load->job;
     troth_model *added = ARENA_NEW(arena, troth_model);
@@ -65,10 +65,10 @@ static void load_ispl(const Load *load)
 {
     const IsplModel *read = ispl_read(load->arena, &load->job->diagnostics, load->source,
                                       &(IsplInputs){.further = load->inputs});
-    Model model = {.name = source_name(load->arena, load->source),
-                   .system = &read->system,
-                   .requirements = &read->requirements,
-                   .first_agent = !read->has_environment};
+    LoadedModel model = {.name = source_name(load->arena, load->source),
+                         .system = &read->system,
+                         .requirements = &read->requirements,
+                         .first_agent = !read->has_environment};
     for (size_t i = 0; i < read->system.components.count; i++)
         model.actions += read->system.components.items[i].actions.count;
     add_model(load, load->arena, model);
@@ -87,12 +87,12 @@ static void load_diagram(void *context)
     const Protocol *protocol =
         protocol_encode(arena, net_build(arena, diagnostics, spec), (Room){0});
     add_model(load, arena,
-              (Model){.name = load->graph->name,
-                      .protocol = protocol,
-                      .system = &protocol->system,
-                      .requirements = &protocol->requirements,
-                      .actions = load->graph->drawn_actions,
-                      .has_siblings = load->has_siblings});
+              (LoadedModel){.name = load->graph->name,
+                            .protocol = protocol,
+                            .system = &protocol->system,
+                            .requirements = &protocol->requirements,
+                            .actions = load->graph->drawn_actions,
+                            .has_siblings = load->has_siblings});
 }
 
 static void record_unread(void *context)

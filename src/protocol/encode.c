@@ -16,7 +16,7 @@ typedef struct {
     const char **texts;  /* by station: of the steps that perform it, or lead to it */
     ExprList *overflows; /* by place */
     ExprList doubts;
-} Encoder;
+} EventWriter;
 
 /* Among one session there is nobody to wait for. */
 static bool is_joint(const Protocol *protocol, const Transition *transition)
@@ -70,18 +70,18 @@ const Expr *protocol_can_take(Arena *arena, const Protocol *protocol, IndexList 
     return expr_any(arena, ways, transitions.count);
 }
 
-static const NodeMeaning *meaning_of(const Encoder *job, size_t station)
+static const NodeMeaning *meaning_of(const EventWriter *job, size_t station)
 {
     return &job->flow->spec->nodes[flow_station(job->flow, station)->node];
 }
 
-static const Expr *in_range(const Encoder *job, const Transition *transition)
+static const Expr *in_range(const EventWriter *job, const Transition *transition)
 {
     return transition->action == NONE ? expr_bool(true)
                                       : meaning_of(job, transition->action)->in_range;
 }
 
-static Event describe_event(Encoder *job, size_t index)
+static Event describe_event(EventWriter *job, size_t index)
 {
     const Transition *transition = &job->net->transitions.items[index];
     bool silent = transition->action == NONE;
@@ -105,7 +105,7 @@ static Event describe_event(Encoder *job, size_t index)
     return event;
 }
 
-static void add_event(Encoder *job, Event event, const Transition *transition)
+static void add_event(EventWriter *job, Event event, const Transition *transition)
 {
     if (expr_is_constant(event.guard, false))
         return;
@@ -117,7 +117,7 @@ static void add_event(Encoder *job, Event event, const Transition *transition)
     LIST_PUSH(job->arena, &job->protocol->system.events, event);
 }
 
-static void note_overflows(Encoder *job, const Encoded *encoded, const Expr *happens)
+static void note_overflows(EventWriter *job, const Encoded *encoded, const Expr *happens)
 {
     for (size_t i = 0; i < encoded->overflows.count && !expr_is_constant(happens, false); i++) {
         const Overflow *overflow = &encoded->overflows.items[i];
@@ -132,7 +132,7 @@ static const Expr *both(Arena *arena, const Expr *condition, const Expr *usually
                                                 : expr_and(arena, condition, usually_true);
 }
 
-static void add_own_events(Encoder *job, size_t index)
+static void add_own_events(EventWriter *job, size_t index)
 {
     const Transition *transition = &job->net->transitions.items[index];
     Encoded encoded = firings_of(job->writer, transition);
@@ -150,12 +150,12 @@ static void add_own_events(Encoder *job, size_t index)
     }
 }
 
-static const Expr *in_some_session(const Encoder *job, const Expr *condition)
+static const Expr *in_some_session(const EventWriter *job, const Expr *condition)
 {
     return system_quantify(job->arena, &job->protocol->system, EXPR_EXISTS, condition);
 }
 
-static const Expr *in_unfinished_sessions(const Encoder *job, const Expr *condition)
+static const Expr *in_unfinished_sessions(const EventWriter *job, const Expr *condition)
 {
     return system_quantify(job->arena, &job->protocol->system, EXPR_FORALL,
                            expr_or(job->arena, job->done, condition));
@@ -170,7 +170,7 @@ static const Expr *value_in(const Firing *firing, size_t variable)
 }
 
 /* The value that a variable gets in a session that takes the first firing that it can. */
-static const Expr *value_after(const Encoder *job, FiringList firings, size_t variable)
+static const Expr *value_after(const EventWriter *job, FiringList firings, size_t variable)
 {
     const Expr *unchanged =
         system_variable_expr(job->arena, &job->protocol->system, variable, NULL);
@@ -183,7 +183,7 @@ static const Expr *value_after(const Encoder *job, FiringList firings, size_t va
     return result;
 }
 
-static AssignmentList merge_assignments(const Encoder *job, FiringList firings)
+static AssignmentList merge_assignments(const EventWriter *job, FiringList firings)
 {
     Firing merged = {0};
     for (size_t i = 0; i < firings.count; i++) {
@@ -197,7 +197,7 @@ static AssignmentList merge_assignments(const Encoder *job, FiringList firings)
     return merged.assignments;
 }
 
-static const Expr *any_guard(const Encoder *job, FiringList firings, bool only_guesses)
+static const Expr *any_guard(const EventWriter *job, FiringList firings, bool only_guesses)
 {
     ExprList guards = {0};
     for (size_t i = 0; i < firings.count; i++)
@@ -207,7 +207,7 @@ static const Expr *any_guard(const Encoder *job, FiringList firings, bool only_g
 }
 
 /* Notes when each of a joint action's transitions can happen, and returns all of their firings. */
-static FiringList prepare_joint_firings(Encoder *job, size_t first, size_t count,
+static FiringList prepare_joint_firings(EventWriter *job, size_t first, size_t count,
                                         const Expr *all_in_range)
 {
     Protocol *protocol = job->protocol;
@@ -231,7 +231,7 @@ static FiringList prepare_joint_firings(Encoder *job, size_t first, size_t count
 
 /* A `together` action is one event, in which each session takes the firing that its tokens allow.
  * It cannot guess for each session apart, so a step that would have to is in doubt. */
-static void add_joint_event(Encoder *job, size_t first, size_t count)
+static void add_joint_event(EventWriter *job, size_t first, size_t count)
 {
     Arena *arena = job->arena;
     const Transition *transition = &job->net->transitions.items[first];
@@ -270,7 +270,7 @@ static size_t count_from_same_place(const Net *net, size_t first)
     return end - first;
 }
 
-static void add_events(Encoder *job)
+static void add_events(EventWriter *job)
 {
     Protocol *protocol = job->protocol;
     size_t count = job->net->transitions.count;
@@ -288,7 +288,7 @@ static void add_events(Encoder *job)
     }
 }
 
-static void add_predicates(Encoder *job)
+static void add_predicates(EventWriter *job)
 {
     System *system = &job->protocol->system;
     IndexList live = {0};
@@ -303,7 +303,7 @@ static void add_predicates(Encoder *job)
 }
 
 /* If the first tokens do not fit, no other overflow means anything. */
-static void list_overflows(Encoder *job)
+static void list_overflows(EventWriter *job)
 {
     Protocol *protocol = job->protocol;
     IndexList at_start = protocol->seating->overfilled;
@@ -317,7 +317,7 @@ static void list_overflows(Encoder *job)
     }
 }
 
-static void describe_inexact_steps(Encoder *job)
+static void describe_inexact_steps(EventWriter *job)
 {
     IndexList guess = {0};
     if (job->protocol->seating->room.saturates)
@@ -356,14 +356,14 @@ const Protocol *protocol_encode(Arena *arena, const Net *net, Room room)
     protocol->system.unfair_start_is_error = true;
     protocol->seating = seating_new(arena, net, room, &protocol->system);
     Arena *scratch = arena_new(arena);
-    Encoder job = {.arena = arena,
-                   .scratch = scratch,
-                   .protocol = protocol,
-                   .net = net,
-                   .flow = flow,
-                   .writer = firing_writer_new(arena, scratch, protocol->seating),
-                   .texts = ARENA_ARRAY(scratch, const char *, flow->stations.count),
-                   .overflows = ARENA_ARRAY(scratch, ExprList, flow->stations.count)};
+    EventWriter job = {.arena = arena,
+                       .scratch = scratch,
+                       .protocol = protocol,
+                       .net = net,
+                       .flow = flow,
+                       .writer = firing_writer_new(arena, scratch, protocol->seating),
+                       .texts = ARENA_ARRAY(scratch, const char *, flow->stations.count),
+                       .overflows = ARENA_ARRAY(scratch, ExprList, flow->stations.count)};
     add_predicates(&job);
     add_events(&job);
     list_overflows(&job);

@@ -140,7 +140,7 @@ static void put_readings(Arena *arena, json_t *object, const Spec *spec)
 
 static void put_chapter(Arena *arena, json_t *models, const Chapter *chapter, bool with_labels)
 {
-    const Model *model = &chapter->model;
+    const LoadedModel *model = &chapter->model;
     const Outcome *outcome = &chapter->outcome;
     json_t *object = put(arena, models, NULL, json_object());
     put_string(arena, object, "file", model->file);

@@ -13,7 +13,7 @@ Tally chapter_tally(const Chapter *chapter)
     return tally;
 }
 
-const char *model_title(Arena *arena, const Model *model)
+const char *model_title(Arena *arena, const LoadedModel *model)
 {
     return model->has_siblings ? string_format(arena, "%s (%s)", model->file, model->name)
                                : model->file;
@@ -40,7 +40,7 @@ const char *verdict_name(Verdict verdict)
     return verdict == VERDICT_HOLDS ? "holds" : verdict == VERDICT_FAILS ? "fails" : "unknown";
 }
 
-StringList model_agents(Arena *arena, const Model *model)
+StringList model_agents(Arena *arena, const LoadedModel *model)
 {
     StringList names = {0};
     for (size_t i = model->first_agent; i < model->system->agents.count; i++)

@@ -7,7 +7,7 @@
 
 /* One model of a report. */
 typedef struct {
-    Model model;
+    LoadedModel model;
     Outcome outcome;
     const Story **stories; /* by result; NULL where there is none */
 } Chapter;
@@ -40,7 +40,7 @@ typedef struct {
 Tally chapter_tally(const Chapter *chapter);
 
 /* The file, and the diagram's name where the file has several. */
-const char *model_title(Arena *arena, const Model *model);
+const char *model_title(Arena *arena, const LoadedModel *model);
 
 /* The command line's exit status. */
 int report_status(const Report *report);
@@ -49,7 +49,7 @@ int report_status(const Report *report);
 const char *verdict_name(Verdict verdict);
 
 /* The agents that a user would count. */
-StringList model_agents(Arena *arena, const Model *model);
+StringList model_agents(Arena *arena, const LoadedModel *model);
 
 /* "file:line:column", as far as it is known; NULL if not even the file is. */
 const char *place_text(Arena *arena, const char *path, uint32_t line, uint32_t column);
@@ -75,7 +75,7 @@ const char *summary_text(Arena *arena, TextStyle style, const Report *report);
 const char *result_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index);
 
 const char *diagnostic_text(Arena *arena, TextStyle style, const Diagnostic *diagnostic);
-const char *readings_text(Arena *arena, const Model *model);
+const char *readings_text(Arena *arena, const LoadedModel *model);
 
 const char *story_text(Arena *arena, TextStyle style, const Story *story);
 /* A PlantUML sequence diagram. */

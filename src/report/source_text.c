@@ -1,10 +1,10 @@
 /* Text that points into the input: diagnostics, and how the labels were read. */
-#include "report/page.h"
+#include "report/screen.h"
 
 #include <string.h>
 
 /* A long line is cut to the part around the caret. */
-static void add_quotation(Page *page, const Diagnostic *diagnostic, Ink ink)
+static void add_quotation(Screen *screen, const Diagnostic *diagnostic, Ink ink)
 {
     enum { LONGEST_WHOLE_LINE = 160, CONTEXT = 60 };
     const char *line = diagnostic->source_line;
@@ -13,67 +13,68 @@ static void add_quotation(Page *page, const Diagnostic *diagnostic, Ink ink)
     const char *start = utf8_skip(line, is_long && before > CONTEXT ? before - CONTEXT : 0);
     const char *caret = utf8_skip(line, before);
     const char *end = is_long ? utf8_skip(caret, CONTEXT) : strchr(line, '\0');
-    char *shown = string_slice(page->arena, start, (size_t)(end - start));
+    char *shown = string_slice(screen->arena, start, (size_t)(end - start));
     for (char *tab = shown; (tab = strchr(tab, '\t'));)
         *tab = ' ';
-    page_addf(page, INK_FAINT, "%5u | ", diagnostic->line);
-    size_t bar = page->column - 2;
-    page_addf(page, INK_PLAIN, "%s%.*s", start > line ? "..." : "", (int)(caret - start), shown);
-    size_t column = page->column;
-    page_addf(page, INK_PLAIN, "%s%s", shown + (caret - start), *end ? "..." : "");
-    page_end_line(page);
+    screen_addf(screen, INK_FAINT, "%5u | ", diagnostic->line);
+    size_t bar = screen->column - 2;
+    screen_addf(screen, INK_PLAIN, "%s%.*s", start > line ? "..." : "", (int)(caret - start),
+                shown);
+    size_t column = screen->column;
+    screen_addf(screen, INK_PLAIN, "%s%s", shown + (caret - start), *end ? "..." : "");
+    screen_end_line(screen);
     if (diagnostic->column == 0)
         return;
-    page_tab(page, bar, 0);
-    page_addf(page, INK_FAINT, "|");
-    page_tab(page, column, 0);
-    page_addf(page, ink, "^");
-    page_end_line(page);
+    screen_tab(screen, bar, 0);
+    screen_addf(screen, INK_FAINT, "|");
+    screen_tab(screen, column, 0);
+    screen_addf(screen, ink, "^");
+    screen_end_line(screen);
 }
 
 const char *diagnostic_text(Arena *arena, TextStyle style, const Diagnostic *diagnostic)
 {
-    Page page = page_new(arena, style);
+    Screen screen = screen_new(arena, style);
     Ink ink = diagnostic->is_error ? INK_RED : INK_YELLOW;
     const char *place = place_text(arena, diagnostic->path, diagnostic->line, diagnostic->column);
-    page_addf(&page, INK_BOLD, "%s: ", place ? place : "troth");
-    page_addf(&page, ink, "%s: ", diagnostic->is_error ? "error" : "warning");
-    page_addf(&page, INK_PLAIN, "%s", diagnostic->message);
-    page_end_line(&page);
+    screen_addf(&screen, INK_BOLD, "%s: ", place ? place : "troth");
+    screen_addf(&screen, ink, "%s: ", diagnostic->is_error ? "error" : "warning");
+    screen_addf(&screen, INK_PLAIN, "%s", diagnostic->message);
+    screen_end_line(&screen);
     /* A warning about an object in JSON would quote only its brace. */
     const char *line = diagnostic->source_line;
     if (line[diagnostic->is_error ? 0 : strspn(line, " \t{")])
-        add_quotation(&page, diagnostic, ink);
+        add_quotation(&screen, diagnostic, ink);
     if (diagnostic->hint) {
-        page_addf(&page, INK_CYAN, "  hint: ");
-        page_addf(&page, INK_PLAIN, "%s", diagnostic->hint);
-        page_end_line(&page);
+        screen_addf(&screen, INK_CYAN, "  hint: ");
+        screen_addf(&screen, INK_PLAIN, "%s", diagnostic->hint);
+        screen_end_line(&screen);
     }
-    return text_string(&page.text);
+    return text_string(&screen.text);
 }
 
-const char *readings_text(Arena *arena, const Model *model)
+const char *readings_text(Arena *arena, const LoadedModel *model)
 {
     enum { TEXT_COLUMN = 11, READING_COLUMN = 46 };
     if (!model->protocol)
         return "";
     const Spec *spec = model->protocol->spec;
-    Page page = page_new(arena, (TextStyle){0});
-    page_addf(&page, INK_PLAIN, "How the labels of %s were read:", model->file);
-    page_end_line(&page);
+    Screen screen = screen_new(arena, (TextStyle){0});
+    screen_addf(&screen, INK_PLAIN, "How the labels of %s were read:", model->file);
+    screen_end_line(&screen);
     for (size_t i = 0; i < spec->readings.count; i++) {
         const Reading *reading = &spec->readings.items[i];
         const Source *source = reading->position.source;
         if (source && !string_equal(source->path, model->file))
-            page_addf(&page, INK_PLAIN, "  %s", position_text(arena, reading->position));
+            screen_addf(&screen, INK_PLAIN, "  %s", position_text(arena, reading->position));
         else if (reading->position.line)
-            page_addf(&page, INK_PLAIN, "  line %u", reading->position.line);
-        page_tab(&page, TEXT_COLUMN, 2);
-        page_addf(&page, INK_PLAIN, "%s", reading->text);
-        page_tab(&page, READING_COLUMN, 2);
-        page_addf(&page, INK_PLAIN, "%s", reading->reading);
-        page_end_line(&page);
+            screen_addf(&screen, INK_PLAIN, "  line %u", reading->position.line);
+        screen_tab(&screen, TEXT_COLUMN, 2);
+        screen_addf(&screen, INK_PLAIN, "%s", reading->text);
+        screen_tab(&screen, READING_COLUMN, 2);
+        screen_addf(&screen, INK_PLAIN, "%s", reading->reading);
+        screen_end_line(&screen);
     }
-    page_end_line(&page);
-    return text_string(&page.text);
+    screen_end_line(&screen);
+    return text_string(&screen.text);
 }

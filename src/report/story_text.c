@@ -1,5 +1,5 @@
 /* A story as a table of steps, with its branches indented beneath the states that they leave. */
-#include "report/page.h"
+#include "report/screen.h"
 
 #include "system/interpreter.h"
 
@@ -34,7 +34,7 @@ static const char *actor_text(Arena *arena, const StoryStep *step)
 
 static void widen(size_t *width, const char *cell)
 {
-    size_t wanted = page_width_of(cell);
+    size_t wanted = screen_width_of(cell);
     if (wanted > *width && wanted <= WIDEST_ALIGNED_CELL)
         *width = wanted;
 }
@@ -62,40 +62,40 @@ static StringList fact_texts(Arena *arena, FactList facts)
     return texts;
 }
 
-static void add_action(Page *page, const StoryStep *step)
+static void add_action(Screen *screen, const StoryStep *step)
 {
     StringList moves = {0};
     for (size_t i = 0; i < step->moves.count; i++)
-        LIST_PUSH(page->arena, &moves,
-                  string_format(page->arena, "%s: %s", step->moves.items[i].agent,
+        LIST_PUSH(screen->arena, &moves,
+                  string_format(screen->arena, "%s: %s", step->moves.items[i].agent,
                                 step->moves.items[i].action));
     if (moves.count > 0)
-        page_add_list(page, INK_PLAIN, moves);
+        screen_add_list(screen, INK_PLAIN, moves);
     else if (step->is_silent)
-        page_addf(page, INK_FAINT, "(%s)", step->action);
+        screen_addf(screen, INK_FAINT, "(%s)", step->action);
     else
-        page_addf(page, INK_PLAIN, "%s", step->action);
+        screen_addf(screen, INK_PLAIN, "%s", step->action);
 }
 
-static void add_step(Page *page, Columns columns, size_t number, const StoryStep *step)
+static void add_step(Screen *screen, Columns columns, size_t number, const StoryStep *step)
 {
-    const char *actor = actor_text(page->arena, step);
-    page_tab(page, columns.indent, 0);
-    page_addf(page, INK_FAINT, "%*zu", NUMBER_WIDTH, number);
-    page_tab(page, columns.actor, 1);
-    page_addf(page, INK_PLAIN, "%s", actor);
-    page_tab(page, columns.action, *actor ? 2 : 0);
-    add_action(page, step);
+    const char *actor = actor_text(screen->arena, step);
+    screen_tab(screen, columns.indent, 0);
+    screen_addf(screen, INK_FAINT, "%*zu", NUMBER_WIDTH, number);
+    screen_tab(screen, columns.actor, 1);
+    screen_addf(screen, INK_PLAIN, "%s", actor);
+    screen_tab(screen, columns.action, *actor ? 2 : 0);
+    add_action(screen, step);
     if (step->changes.count > 0) {
         bool needs_own_line =
-            (step->moves.count > 0 && page_width_of(step->action) > WIDEST_ALIGNED_CELL) ||
-            page->column > PAGE_WIDTH * 3 / 4;
+            (step->moves.count > 0 && screen_width_of(step->action) > WIDEST_ALIGNED_CELL) ||
+            screen->column > SCREEN_WIDTH * 3 / 4;
         if (needs_own_line)
-            page_end_line(page);
-        page_tab(page, needs_own_line ? columns.action + 2 : columns.changes, 2);
-        page_add_list(page, INK_CYAN, fact_texts(page->arena, step->changes));
+            screen_end_line(screen);
+        screen_tab(screen, needs_own_line ? columns.action + 2 : columns.changes, 2);
+        screen_add_list(screen, INK_CYAN, fact_texts(screen->arena, step->changes));
     }
-    page_end_line(page);
+    screen_end_line(screen);
 }
 
 static bool is_alike_in_all_sessions(const System *system, const int64_t *state, size_t variable)
@@ -130,21 +130,21 @@ static FactList notable_facts(Arena *arena, const Story *story, const int64_t *s
     return notable;
 }
 
-static void add_values(Page *page, size_t indent, const char *label, FactList notable)
+static void add_values(Screen *screen, size_t indent, const char *label, FactList notable)
 {
     if (notable.count == 0)
         return;
-    page_tab(page, indent, 0);
-    page_addf(page, INK_FAINT, "%*s  ", NUMBER_WIDTH, label);
-    page_add_list(page, INK_CYAN, fact_texts(page->arena, notable));
-    page_end_line(page);
+    screen_tab(screen, indent, 0);
+    screen_addf(screen, INK_FAINT, "%*s  ", NUMBER_WIDTH, label);
+    screen_add_list(screen, INK_CYAN, fact_texts(screen->arena, notable));
+    screen_end_line(screen);
 }
 
-static void add_aside(Page *page, Columns columns, Ink ink, const char *mark, const char *words)
+static void add_aside(Screen *screen, Columns columns, Ink ink, const char *mark, const char *words)
 {
-    page_tab(page, columns.indent, 0);
-    page_addf(page, ink, "%*s  ", NUMBER_WIDTH, mark);
-    page_add_paragraph(page, ink, words);
+    screen_tab(screen, columns.indent, 0);
+    screen_addf(screen, ink, "%*s  ", NUMBER_WIDTH, mark);
+    screen_add_paragraph(screen, ink, words);
 }
 
 static void show_around(bool *shown, size_t count, size_t step, size_t radius)
@@ -154,11 +154,11 @@ static void show_around(bool *shown, size_t count, size_t step, size_t radius)
 }
 
 /* A long run keeps its ends, its landmarks and the first steps of the session that it is about. */
-static bool *choose_steps(const Page *page, const Story *story)
+static bool *choose_steps(const Screen *screen, const Story *story)
 {
     size_t count = story->steps.count;
-    bool *shown = ARENA_ARRAY(page->arena, bool, count);
-    bool is_whole = page->style.is_unabridged || count <= LONGEST_WHOLE_RUN;
+    bool *shown = ARENA_ARRAY(screen->arena, bool, count);
+    bool is_whole = screen->style.is_unabridged || count <= LONGEST_WHOLE_RUN;
     show_around(shown, count, 0, is_whole ? count : STEPS_AT_EACH_END);
     show_around(shown, count, count, STEPS_AT_EACH_END);
     const size_t landmarks[] = {story->trace->loop, story->pump_start};
@@ -176,27 +176,29 @@ static bool *choose_steps(const Page *page, const Story *story)
     return shown;
 }
 
-static void add_run(Page *page, const Story *story, size_t indent, bool with_start);
+static void add_run(Screen *screen, const Story *story, size_t indent, bool with_start);
 
-static void add_remark(Page *page, Columns columns, const StoryRemark *told)
+static void add_remark(Screen *screen, Columns columns, const StoryRemark *told)
 {
-    add_aside(page, columns, INK_YELLOW, "=>",
-              string_format(page->arena, "%s%s", told->text, told->branch ? ":" : ""));
+    add_aside(screen, columns, INK_YELLOW, "=>",
+              string_format(screen->arena, "%s%s", told->text, told->branch ? ":" : ""));
     if (told->branch)
-        add_run(page, told->branch, columns.actor < DEEPEST_INDENT ? columns.actor : DEEPEST_INDENT,
+        add_run(screen, told->branch,
+                columns.actor < DEEPEST_INDENT ? columns.actor : DEEPEST_INDENT,
                 told->remark->kind == REMARK_LOOK_ALIKE);
 }
 
 /* Of many values at one point the last say most, being the innermost. Returns the next remark. */
-static size_t add_remarks(Page *page, Columns columns, const Story *story, size_t first, size_t at)
+static size_t add_remarks(Screen *screen, Columns columns, const Story *story, size_t first,
+                          size_t at)
 {
     size_t end = first;
     while (end < story->remarks.count && story->remarks.items[end].remark->at <= at)
         end++;
     for (size_t i = first; i < end; i++)
-        if (page->style.is_unabridged || story->remarks.items[i].branch ||
+        if (screen->style.is_unabridged || story->remarks.items[i].branch ||
             end - i <= MOST_VALUES_AT_ONE_POINT)
-            add_remark(page, columns, &story->remarks.items[i]);
+            add_remark(screen, columns, &story->remarks.items[i]);
     return end;
 }
 
@@ -218,51 +220,51 @@ static const char *ending_text(Arena *arena, const Story *story)
     }
 }
 
-static void add_run(Page *page, const Story *story, size_t indent, bool with_start)
+static void add_run(Screen *screen, const Story *story, size_t indent, bool with_start)
 {
-    Arena *arena = page->arena;
+    Arena *arena = screen->arena;
     size_t count = story->steps.count;
     Columns columns = measure(arena, story->steps.items, count, indent);
-    const bool *shown = choose_steps(page, story);
+    const bool *shown = choose_steps(screen, story);
     size_t remarks = 0;
     size_t skipped = 0;
     if (with_start)
-        add_values(page, indent, "start", notable_facts(arena, story, story->trace->start));
+        add_values(screen, indent, "start", notable_facts(arena, story, story->trace->start));
     for (size_t i = 0; i <= count; i++) {
         if (i < count && !shown[i]) {
             skipped++;
             continue;
         }
         if (skipped)
-            add_aside(page, columns, INK_FAINT, "...",
+            add_aside(screen, columns, INK_FAINT, "...",
                       string_format(arena, "%s left out", counted(arena, skipped, "step")));
         skipped = 0;
-        remarks = add_remarks(page, columns, story, remarks, i);
+        remarks = add_remarks(screen, columns, story, remarks, i);
         if (i == story->pump_start || (i == story->trace->loop && story->ending == ENDING_LOOP))
-            add_aside(page, columns, INK_BOLD, "--", "the loop starts here");
+            add_aside(screen, columns, INK_BOLD, "--", "the loop starts here");
         if (i < count && !story->steps.items[i].is_stay)
-            add_step(page, columns, i + 1, &story->steps.items[i]);
+            add_step(screen, columns, i + 1, &story->steps.items[i]);
     }
     const char *ending = ending_text(arena, story);
     if (ending)
-        add_aside(page, columns, INK_BOLD, "--", ending);
+        add_aside(screen, columns, INK_BOLD, "--", ending);
 }
 
-void page_add_story(Page *page, const Story *story, size_t indent)
+void screen_add_story(Screen *screen, const Story *story, size_t indent)
 {
-    add_run(page, story, indent, true);
+    add_run(screen, story, indent, true);
 }
 
 const char *story_text(Arena *arena, TextStyle style, const Story *story)
 {
-    Page page = page_new(arena, style);
-    page_add_story(&page, story, 0);
-    return text_string(&page.text);
+    Screen screen = screen_new(arena, style);
+    screen_add_story(&screen, story, 0);
+    return text_string(&screen.text);
 }
 
-void page_add_tokens(Page *page, const Story *story, size_t indent)
+void screen_add_tokens(Screen *screen, const Story *story, size_t indent)
 {
-    Arena *arena = page->arena;
+    Arena *arena = screen->arena;
     const int64_t *state =
         interpreter_state_at(arena, story->setting.system, story->trace, story->steps.count);
     StringList places = {0};
@@ -277,39 +279,39 @@ void page_add_tokens(Page *page, const Story *story, size_t indent)
     }
     if (places.count == 0)
         return;
-    page_tab(page, indent, 0);
-    page_addf(page, INK_FAINT, "%*s  ", NUMBER_WIDTH, "token");
-    page_add_list(page, INK_PLAIN, places);
-    page_end_line(page);
+    screen_tab(screen, indent, 0);
+    screen_addf(screen, INK_FAINT, "%*s  ", NUMBER_WIDTH, "token");
+    screen_add_list(screen, INK_PLAIN, places);
+    screen_end_line(screen);
 }
 
 const char *crossroads_text(Arena *arena, TextStyle style, const Story *story,
                             const StoryStep *choices, size_t choice_count)
 {
-    Page page = page_new(arena, style);
+    Screen screen = screen_new(arena, style);
     size_t length = story->steps.count;
     const int64_t *state = interpreter_state_at(arena, story->setting.system, story->trace, length);
     if (length)
-        page_addf(&page, INK_BOLD, "After step %zu (%s):", length,
-                  story->steps.items[length - 1].action);
+        screen_addf(&screen, INK_BOLD, "After step %zu (%s):", length,
+                    story->steps.items[length - 1].action);
     else
-        page_addf(&page, INK_BOLD, "At the start:");
-    page_end_line(&page);
-    add_values(&page, 0, "now", notable_facts(arena, story, state));
-    page_add_tokens(&page, story, 0);
+        screen_addf(&screen, INK_BOLD, "At the start:");
+    screen_end_line(&screen);
+    add_values(&screen, 0, "now", notable_facts(arena, story, state));
+    screen_add_tokens(&screen, story, 0);
     size_t shown =
         style.is_unabridged || choice_count <= LONGEST_WHOLE_RUN ? choice_count : LONGEST_WHOLE_RUN;
     Columns columns = measure(arena, choices, shown, 0);
     if (choice_count > 0) {
-        page_addf(&page, INK_BOLD, "Possible steps:");
-        page_end_line(&page);
+        screen_addf(&screen, INK_BOLD, "Possible steps:");
+        screen_end_line(&screen);
     }
     for (size_t i = 0; i < shown; i++)
-        add_step(&page, columns, i + 1, &choices[i]);
+        add_step(&screen, columns, i + 1, &choices[i]);
     if (shown < choice_count)
-        add_aside(&page, columns, INK_FAINT, "...",
+        add_aside(&screen, columns, INK_FAINT, "...",
                   string_format(arena, "and more, up to number %zu", choice_count));
     if (choice_count == 0)
-        add_aside(&page, columns, INK_BOLD, "--", ending_text(arena, story));
-    return text_string(&page.text);
+        add_aside(&screen, columns, INK_BOLD, "--", ending_text(arena, story));
+    return text_string(&screen.text);
 }

@@ -1,5 +1,5 @@
 /* The report for people. */
-#include "report/page.h"
+#include "report/screen.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -11,82 +11,83 @@ static Ink verdict_ink(Verdict verdict)
     return verdict == VERDICT_HOLDS ? INK_GREEN : verdict == VERDICT_FAILS ? INK_RED : INK_YELLOW;
 }
 
-static const char *states_text(const Page *page, const Outcome *outcome)
+static const char *states_text(const Screen *screen, const Outcome *outcome)
 {
     const char *digits = outcome->reachable_states;
     if (!digits)
         return outcome->is_infinite ? "infinitely many states" : "states not counted";
     size_t length = strlen(digits);
-    if (length <= LONGEST_WHOLE_NUMBER || page->style.is_unabridged)
-        return string_format(page->arena, "%s reachable state%s", digits,
+    if (length <= LONGEST_WHOLE_NUMBER || screen->style.is_unabridged)
+        return string_format(screen->arena, "%s reachable state%s", digits,
                              string_equal(digits, "1") ? "" : "s");
-    return string_format(page->arena, "about %c.%.3se%zu reachable states", digits[0], digits + 1,
+    return string_format(screen->arena, "about %c.%.3se%zu reachable states", digits[0], digits + 1,
                          length - 1);
 }
 
 const char *heading_text(Arena *arena, TextStyle style, const Chapter *chapter)
 {
-    Page page = page_new(arena, style);
-    const Model *model = &chapter->model;
-    page_addf(&page, INK_BOLD, "%s", model->file);
+    Screen screen = screen_new(arena, style);
+    const LoadedModel *model = &chapter->model;
+    screen_addf(&screen, INK_BOLD, "%s", model->file);
     if (model->has_siblings || !strstr(model->file, model->name))
-        page_addf(&page, INK_PLAIN, ": %s", model->name);
-    page_end_line(&page);
-    page_addf(&page, INK_PLAIN, "%s, ", counted(arena, model_agents(arena, model).count, "agent"));
+        screen_addf(&screen, INK_PLAIN, ": %s", model->name);
+    screen_end_line(&screen);
+    screen_addf(&screen, INK_PLAIN, "%s, ",
+                counted(arena, model_agents(arena, model).count, "agent"));
     if (model->protocol && model->protocol->spec->has_community)
-        page_addf(&page, INK_PLAIN, "%s, ",
-                  counted(arena, model->system->session_count, "session"));
-    page_addf(&page, INK_PLAIN, "%s, %s", counted(arena, model->actions, "action"),
-              states_text(&page, &chapter->outcome));
-    page_end_line(&page);
-    page_end_line(&page);
-    return text_string(&page.text);
+        screen_addf(&screen, INK_PLAIN, "%s, ",
+                    counted(arena, model->system->session_count, "session"));
+    screen_addf(&screen, INK_PLAIN, "%s, %s", counted(arena, model->actions, "action"),
+                states_text(&screen, &chapter->outcome));
+    screen_end_line(&screen);
+    screen_end_line(&screen);
+    return text_string(&screen.text);
 }
 
 /* As much of a formula as fits the rest of the line. */
-static void add_excerpt(Page *page, const char *formula)
+static void add_excerpt(Screen *screen, const char *formula)
 {
-    Text excerpt = {.arena = page->arena};
-    size_t column = page->column;
+    Text excerpt = {.arena = screen->arena};
+    size_t column = screen->column;
     const char *at = formula;
-    for (; *at && (column < PAGE_WIDTH - 3 || utf8_continues(*at) || strlen(at) <= 3); at++) {
+    for (; *at && (column < SCREEN_WIDTH - 3 || utf8_continues(*at) || strlen(at) <= 3); at++) {
         bool is_blank = strchr(" \t\n", *at);
         if (is_blank && at[1] && strchr(" \t\n", at[1]))
             continue;
         text_add_char(&excerpt, (char)(is_blank ? ' ' : *at));
         column += !utf8_continues(*at);
     }
-    page_addf(page, INK_FAINT, "%s%s", text_string(&excerpt), *at ? "..." : "");
+    screen_addf(screen, INK_FAINT, "%s%s", text_string(&excerpt), *at ? "..." : "");
 }
 
 const char *verdict_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index)
 {
     enum { MOST_MEASURED = 200 };
-    Page page = page_new(arena, style);
+    Screen screen = screen_new(arena, style);
     const Result *result = &chapter->outcome.results.items[index];
     size_t width = 0;
     for (size_t i = 0; i < chapter->outcome.results.count && i < MOST_MEASURED; i++) {
-        size_t wanted = page_width_of(chapter->outcome.results.items[i].name);
+        size_t wanted = screen_width_of(chapter->outcome.results.items[i].name);
         width = wanted > width && wanted <= WIDEST_ALIGNED_NAME ? wanted : width;
     }
-    page_addf(&page, INK_PLAIN, "  %s", result->name);
-    page_tab(&page, width + 4, 2);
-    page_addf(&page, verdict_ink(result->verdict), "%s", verdict_name(result->verdict));
+    screen_addf(&screen, INK_PLAIN, "  %s", result->name);
+    screen_tab(&screen, width + 4, 2);
+    screen_addf(&screen, verdict_ink(result->verdict), "%s", verdict_name(result->verdict));
     if (result->text) {
-        page_tab(&page, width + 4 + strlen("unknown  "), 2);
-        add_excerpt(&page, result->text);
+        screen_tab(&screen, width + 4 + strlen("unknown  "), 2);
+        add_excerpt(&screen, result->text);
     }
-    page_end_line(&page);
-    return text_string(&page.text);
+    screen_end_line(&screen);
+    return text_string(&screen.text);
 }
 
-static void add_indented(Page *page, Ink ink, const char *words)
+static void add_indented(Screen *screen, Ink ink, const char *words)
 {
-    page_tab(page, 2, 0);
-    page_add_paragraph(page, ink, words);
+    screen_tab(screen, 2, 0);
+    screen_add_paragraph(screen, ink, words);
 }
 
-static const char *finding_text(Arena *arena, const Model *model, const Finding *finding)
+static const char *finding_text(Arena *arena, const LoadedModel *model, const Finding *finding)
 {
     Position position = finding->position;
     bool is_about_all = model->protocol && finding->node == NONE &&
@@ -103,76 +104,76 @@ static const char *finding_text(Arena *arena, const Model *model, const Finding 
     return string_format(arena, "%s (%s)", finding->text, place);
 }
 
-static void add_findings(Page *page, const Model *model, const Result *result)
+static void add_findings(Screen *screen, const LoadedModel *model, const Result *result)
 {
-    Arena *arena = page->arena;
+    Arena *arena = screen->arena;
     for (size_t i = 0; i < result->findings.count; i++) {
-        if (i == MOST_FINDINGS && i + 1 < result->findings.count && !page->style.is_unabridged) {
-            add_indented(page, INK_FAINT,
+        if (i == MOST_FINDINGS && i + 1 < result->findings.count && !screen->style.is_unabridged) {
+            add_indented(screen, INK_FAINT,
                          string_format(arena, "... and %zu more", result->findings.count - i));
             break;
         }
-        add_indented(page, INK_PLAIN, finding_text(arena, model, &result->findings.items[i]));
+        add_indented(screen, INK_PLAIN, finding_text(arena, model, &result->findings.items[i]));
     }
     if (result->blamed)
-        add_indented(page, INK_PLAIN, string_format(arena, "To blame: %s.", result->blamed));
+        add_indented(screen, INK_PLAIN, string_format(arena, "To blame: %s.", result->blamed));
 }
 
-static void add_evidence(Page *page, const Result *result, const Story *story)
+static void add_evidence(Screen *screen, const Result *result, const Story *story)
 {
-    Arena *arena = page->arena;
+    Arena *arena = screen->arena;
     size_t steps = story->steps.count;
     steps -= steps > 0 && story->steps.items[steps - 1].is_stay;
-    page_addf(page, INK_PLAIN, "  %s",
-              result->verdict == VERDICT_HOLDS ? "Witness" : "Counterexample");
+    screen_addf(screen, INK_PLAIN, "  %s",
+                result->verdict == VERDICT_HOLDS ? "Witness" : "Counterexample");
     if (story->has_community && story->trace->session)
-        page_addf(page, INK_PLAIN, " for session %zu", story->trace->session);
-    page_addf(page, INK_PLAIN, ", %s",
-              steps ? string_format(arena, "in %s", counted(arena, steps, "step"))
-                    : "at the start");
-    page_addf(page, INK_PLAIN,
-              steps || story->start.count || story->remarks.count || story->ending ||
-                      result->kind == REQUIREMENT_CHECK
-                  ? ":"
-                  : ".");
-    page_end_line(page);
-    page_add_story(page, story, 2);
+        screen_addf(screen, INK_PLAIN, " for session %zu", story->trace->session);
+    screen_addf(screen, INK_PLAIN, ", %s",
+                steps ? string_format(arena, "in %s", counted(arena, steps, "step"))
+                      : "at the start");
+    screen_addf(screen, INK_PLAIN,
+                steps || story->start.count || story->remarks.count || story->ending ||
+                        result->kind == REQUIREMENT_CHECK
+                    ? ":"
+                    : ".");
+    screen_end_line(screen);
+    screen_add_story(screen, story, 2);
     /* A failure with someone to blame lies in a step, and not in where the tokens rest. */
     if (result->kind == REQUIREMENT_CHECK && story->ending == ENDING_OPEN && !result->blamed)
-        page_add_tokens(page, story, 2);
+        screen_add_tokens(screen, story, 2);
 }
 
-static void add_result(Page *page, const Chapter *chapter, size_t index)
+static void add_result(Screen *screen, const Chapter *chapter, size_t index)
 {
     const Result *result = &chapter->outcome.results.items[index];
     const Story *story = chapter->stories[index];
-    page_addf(page, INK_BOLD, "%s ", result->name);
-    page_addf(page, result->is_vacuous ? INK_YELLOW : verdict_ink(result->verdict), "%s%s%s",
-              result->verdict == VERDICT_UNKNOWN ? "is " : "", verdict_name(result->verdict),
-              result->is_vacuous ? " vacuously" : "");
+    screen_addf(screen, INK_BOLD, "%s ", result->name);
+    screen_addf(screen, result->is_vacuous ? INK_YELLOW : verdict_ink(result->verdict), "%s%s%s",
+                result->verdict == VERDICT_UNKNOWN ? "is " : "", verdict_name(result->verdict),
+                result->is_vacuous ? " vacuously" : "");
     if (result->text && result->position.source &&
         !string_equal(result->position.source->path, "-p"))
-        page_addf(page, INK_FAINT, " (%s)", position_text(page->arena, result->position));
-    page_end_line(page);
+        screen_addf(screen, INK_FAINT, " (%s)", position_text(screen->arena, result->position));
+    screen_end_line(screen);
     if (result->text)
-        add_indented(page, INK_PLAIN, result->text);
-    add_findings(page, &chapter->model, result);
+        add_indented(screen, INK_PLAIN, result->text);
+    add_findings(screen, &chapter->model, result);
     if (result->obstacle)
-        add_indented(page, INK_PLAIN,
-                     string_format(page->arena, "%s: %s",
+        add_indented(screen, INK_PLAIN,
+                     string_format(screen->arena, "%s: %s",
                                    result->verdict == VERDICT_UNKNOWN ? "Reason" : "No trace",
                                    result->obstacle));
     if (story)
-        add_evidence(page, result, story);
+        add_evidence(screen, result, story);
     for (size_t i = 0; i < result->notes.count; i++)
-        add_indented(page, INK_YELLOW, result->notes.items[i]);
+        add_indented(screen, INK_YELLOW, result->notes.items[i]);
 }
 
 const char *result_text(Arena *arena, TextStyle style, const Chapter *chapter, size_t index)
 {
-    Page page = page_new(arena, style);
-    add_result(&page, chapter, index);
-    return text_string(&page.text);
+    Screen screen = screen_new(arena, style);
+    add_result(&screen, chapter, index);
+    return text_string(&screen.text);
 }
 
 static bool is_merely_unknown(const Result *result)
@@ -181,25 +182,25 @@ static bool is_merely_unknown(const Result *result)
 }
 
 /* Results that are unknown for one reason are told together. */
-static void add_unknowns(Page *page, const Outcome *outcome)
+static void add_unknowns(Screen *screen, const Outcome *outcome)
 {
     Map told = {0};
     for (size_t i = 0; i < outcome->results.count; i++) {
         const char *obstacle = outcome->results.items[i].obstacle;
         if (!is_merely_unknown(&outcome->results.items[i]) || map_get(&told, obstacle) != NONE)
             continue;
-        map_put(page->arena, &told, obstacle, i);
+        map_put(screen->arena, &told, obstacle, i);
         StringList names = {0};
         for (size_t j = i; j < outcome->results.count; j++) {
             const Result *result = &outcome->results.items[j];
             if (is_merely_unknown(result) && string_equal(result->obstacle, obstacle))
-                LIST_PUSH(page->arena, &names, result->name);
+                LIST_PUSH(screen->arena, &names, result->name);
         }
-        page_end_line(page);
-        page_addf(page, INK_YELLOW, "Unknown: ");
-        page_add_list(page, INK_PLAIN, names);
-        page_end_line(page);
-        add_indented(page, INK_PLAIN, string_format(page->arena, "Reason: %s", obstacle));
+        screen_end_line(screen);
+        screen_addf(screen, INK_YELLOW, "Unknown: ");
+        screen_add_list(screen, INK_PLAIN, names);
+        screen_end_line(screen);
+        add_indented(screen, INK_PLAIN, string_format(screen->arena, "Reason: %s", obstacle));
     }
 }
 
@@ -207,7 +208,7 @@ const char *details_text(Arena *arena, TextStyle style, const Chapter *chapter)
 {
     static const Verdict order[] = {VERDICT_HOLDS, VERDICT_UNKNOWN, VERDICT_FAILS};
     const Outcome *outcome = &chapter->outcome;
-    Page page = page_new(arena, style);
+    Screen screen = screen_new(arena, style);
     if (outcome->is_refused)
         return "";
     for (size_t turn = 0; turn < COUNT_OF(order); turn++) {
@@ -217,30 +218,30 @@ const char *details_text(Arena *arena, TextStyle style, const Chapter *chapter)
                             result->notes.count == 0;
             if (result->verdict != order[turn] || is_plain || is_merely_unknown(result))
                 continue;
-            page_end_line(&page);
-            add_result(&page, chapter, i);
+            screen_end_line(&screen);
+            add_result(&screen, chapter, i);
         }
     }
-    add_unknowns(&page, outcome);
-    page_end_line(&page);
-    return text_string(&page.text);
+    add_unknowns(&screen, outcome);
+    screen_end_line(&screen);
+    return text_string(&screen.text);
 }
 
-static void add_tally(Page *page, Tally tally)
+static void add_tally(Screen *screen, Tally tally)
 {
     size_t holding = tally.verdicts[VERDICT_HOLDS];
     size_t failing = tally.verdicts[VERDICT_FAILS];
     size_t unknown = tally.verdicts[VERDICT_UNKNOWN];
-    page_addf(page, failing || unknown ? INK_PLAIN : INK_GREEN, "%zu hold%s", holding,
-              holding == 1 ? "s" : "");
+    screen_addf(screen, failing || unknown ? INK_PLAIN : INK_GREEN, "%zu hold%s", holding,
+                holding == 1 ? "s" : "");
     if (tally.vacuous)
-        page_addf(page, INK_YELLOW, " (%zu vacuously)", tally.vacuous);
+        screen_addf(screen, INK_YELLOW, " (%zu vacuously)", tally.vacuous);
     if (failing)
-        page_addf(page, INK_RED, ", %zu fail%s", failing, failing == 1 ? "s" : "");
+        screen_addf(screen, INK_RED, ", %zu fail%s", failing, failing == 1 ? "s" : "");
     if (unknown)
-        page_addf(page, INK_YELLOW, ", %zu unknown", unknown);
-    page_addf(page, INK_PLAIN, ".");
-    page_end_line(page);
+        screen_addf(screen, INK_YELLOW, ", %zu unknown", unknown);
+    screen_addf(screen, INK_PLAIN, ".");
+    screen_end_line(screen);
 }
 
 /* The worst of a chapter's verdicts. */
@@ -252,38 +253,38 @@ static Verdict chapter_verdict(const Chapter *chapter)
                                              : VERDICT_HOLDS;
 }
 
-static void add_summary_line(Page *page, Ink ink, const char *word, const char *subject,
+static void add_summary_line(Screen *screen, Ink ink, const char *word, const char *subject,
                              StringList details)
 {
-    page_addf(page, ink, "  %-8s ", word);
-    page_addf(page, INK_PLAIN, "%s%s", subject, details.count ? ": " : "");
+    screen_addf(screen, ink, "  %-8s ", word);
+    screen_addf(screen, INK_PLAIN, "%s%s", subject, details.count ? ": " : "");
     for (size_t i = 0; i < details.count; i++)
-        page_addf(page, INK_PLAIN, "%s%s", i ? ", " : "", details.items[i]);
-    page_end_line(page);
+        screen_addf(screen, INK_PLAIN, "%s%s", i ? ", " : "", details.items[i]);
+    screen_end_line(screen);
 }
 
-static void add_chapter_line(Page *page, const Chapter *chapter)
+static void add_chapter_line(Screen *screen, const Chapter *chapter)
 {
-    const char *subject = model_title(page->arena, &chapter->model);
+    const char *subject = model_title(screen->arena, &chapter->model);
     Verdict verdict = chapter_verdict(chapter);
     StringList names = {0};
     for (size_t i = 0; i < chapter->outcome.results.count && verdict == VERDICT_FAILS; i++)
         if (chapter->outcome.results.items[i].verdict == verdict)
-            LIST_PUSH(page->arena, &names, chapter->outcome.results.items[i].name);
+            LIST_PUSH(screen->arena, &names, chapter->outcome.results.items[i].name);
     if (chapter->outcome.is_refused)
-        add_summary_line(page, INK_RED, "error", subject, names);
+        add_summary_line(screen, INK_RED, "error", subject, names);
     else
-        add_summary_line(page, verdict_ink(verdict), verdict_name(verdict), subject, names);
+        add_summary_line(screen, verdict_ink(verdict), verdict_name(verdict), subject, names);
 }
 
-static void add_overview(Page *page, const Report *report)
+static void add_overview(Screen *screen, const Report *report)
 {
     Tally models = {0};
     size_t refused = 0;
-    page_addf(page, INK_BOLD, "Summary");
-    page_end_line(page);
+    screen_addf(screen, INK_BOLD, "Summary");
+    screen_end_line(screen);
     for (size_t i = 0; i < report->chapters.count; i++) {
-        add_chapter_line(page, report->chapters.items[i]);
+        add_chapter_line(screen, report->chapters.items[i]);
         if (report->chapters.items[i]->outcome.is_refused)
             refused++;
         else
@@ -291,28 +292,28 @@ static void add_overview(Page *page, const Report *report)
     }
     for (size_t i = 0; i < report->unread.count; i++) {
         Unread unread = report->unread.items[i];
-        add_summary_line(page, unread.is_refused ? INK_RED : INK_YELLOW,
+        add_summary_line(screen, unread.is_refused ? INK_RED : INK_YELLOW,
                          unread.is_refused ? "error" : "unknown", unread.file,
                          (StringList){&unread.reason, 1, 0});
         refused += unread.is_refused;
         models.verdicts[VERDICT_UNKNOWN] += !unread.is_refused;
     }
-    page_addf(page, INK_PLAIN,
-              "%s: ", counted(page->arena, report->chapters.count + report->unread.count, "model"));
+    screen_addf(screen, INK_PLAIN, "%s: ",
+                counted(screen->arena, report->chapters.count + report->unread.count, "model"));
     if (refused)
-        page_addf(page, INK_RED, "%zu refused, ", refused);
-    add_tally(page, models);
+        screen_addf(screen, INK_RED, "%zu refused, ", refused);
+    add_tally(screen, models);
 }
 
 const char *summary_text(Arena *arena, TextStyle style, const Report *report)
 {
-    Page page = page_new(arena, style);
+    Screen screen = screen_new(arena, style);
     if (report->chapters.count + report->unread.count > 1 ||
         (report->unread.count == 1 && !report->unread.items[0].is_refused))
-        add_overview(&page, report);
+        add_overview(&screen, report);
     else if (report->chapters.count == 1 && !report->chapters.items[0]->outcome.is_refused)
-        add_tally(&page, chapter_tally(report->chapters.items[0]));
-    return text_string(&page.text);
+        add_tally(&screen, chapter_tally(report->chapters.items[0]));
+    return text_string(&screen.text);
 }
 
 const char *report_text(Arena *arena, TextStyle style, const Report *report)

@@ -22,7 +22,7 @@ static size_t entry_of(const Instance *instance, const Shape *target)
     return placed->ports.entry;
 }
 
-static void connect_flow(const Instance *instance, size_t source, Flow flow, Branch branch)
+static void connect_flow(const Instance *instance, size_t source, SequenceFlow flow, Branch branch)
 {
     const BpmnModel *model = instance->model;
     if (flow.target->container != instance->container) {
@@ -78,7 +78,7 @@ static size_t add_split(const Instance *instance, size_t exit, size_t count, boo
     return split;
 }
 
-static const Flow *default_flow(const BpmnModel *model, const Shape *source)
+static const SequenceFlow *default_flow(const BpmnModel *model, const Shape *source)
 {
     const Element *named = tree_find(model->tree, element_attribute(source->element, "default"));
     for (size_t i = 0; named && source->out.count > 1 && i < source->out.count; i++)
@@ -93,7 +93,7 @@ void bpmn_connect_flows(const Instance *instance, const Shape *source)
     size_t exit = instance->placed[source->slot].ports.exit;
     if (exit == NONE)
         return;
-    const Flow *fallback = default_flow(model, source);
+    const SequenceFlow *fallback = default_flow(model, source);
     size_t count = 0;
     for (size_t i = 0; !bpmn_is_gateway(source) && i < source->out.count; i++)
         count += &source->out.items[i] != fallback &&
@@ -104,7 +104,7 @@ void bpmn_connect_flows(const Instance *instance, const Shape *source)
     size_t split =
         count ? add_split(instance, exit, count, !fallback && count < source->out.count) : exit;
     for (size_t i = 0; i < source->out.count; i++) {
-        const Flow *flow = &source->out.items[i];
+        const SequenceFlow *flow = &source->out.items[i];
         if (flow != fallback)
             connect_flow(instance,
                          is_conditional(model, flow->element, all_are, fallback) ? split : exit,

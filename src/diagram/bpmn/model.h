@@ -44,7 +44,7 @@ typedef LIST(Shape *) ShapeList;
 typedef struct {
     const Element *element;
     Shape *target;
-} Flow;
+} SequenceFlow;
 
 /* A process or a flow node. */
 struct Shape {
@@ -55,7 +55,7 @@ struct Shape {
     ShapeList members;
     Shape *callee;
     ShapeList boundaries;
-    LIST(Flow) out;
+    LIST(SequenceFlow) out;
     size_t in_count;
 
     unsigned triggers;

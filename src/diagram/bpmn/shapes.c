@@ -139,7 +139,7 @@ static void collect_shapes(BpmnModel *model, const Element *parent, Shape *conta
 
 static void add_flow(const BpmnModel *model, Shape *source, const Element *element, Shape *target)
 {
-    LIST_PUSH(model->tree->arena, &source->out, (Flow){element, target});
+    LIST_PUSH(model->tree->arena, &source->out, (SequenceFlow){element, target});
     target->in_count++;
 }
 

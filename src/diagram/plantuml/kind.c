@@ -95,7 +95,7 @@ static bool is_list_item(const char *line)
     return *line != ':' && statement_parse(line, &statement) && statement.kind == STATEMENT_ACTION;
 }
 
-Syntax plantuml_tell_syntax(Reader reader, const char **holds)
+Dialect plantuml_tell_dialect(Reader reader, const char **holds)
 {
     size_t hint = COUNT_OF(HINTS);
     bool may_be_action = true;
@@ -105,14 +105,14 @@ Syntax plantuml_tell_syntax(Reader reader, const char **holds)
     for (; reader_find_statement(&reader); reader.at = scan_next_line(reader.at), lines++) {
         Span line = scan_line(reader.at);
         if (shows_current_syntax(line.start, &may_be_action))
-            return SYNTAX_CURRENT;
+            return DIALECT_CURRENT;
         if (shows_legacy_syntax(line))
-            return SYNTAX_LEGACY;
+            return DIALECT_LEGACY;
         for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
             const char *rest = line.start;
             if (scan_take(&rest, KEYWORDS[i].sign) && (*rest != '-' || *line.start == '[')) {
                 *holds = KEYWORDS[i].kind;
-                return SYNTAX_OTHER;
+                return DIALECT_OTHER;
             }
         }
         for (size_t i = 0; i < hint; i++)
@@ -121,5 +121,5 @@ Syntax plantuml_tell_syntax(Reader reader, const char **holds)
         is_list = is_list && is_list_item(line.start);
     }
     *holds = hint < COUNT_OF(HINTS) ? HINTS[hint].kind : NULL;
-    return is_list && lines > 0 ? SYNTAX_CURRENT : SYNTAX_OTHER;
+    return is_list && lines > 0 ? DIALECT_CURRENT : DIALECT_OTHER;
 }

@@ -4,10 +4,10 @@
 
 #include "diagram/plantuml/reader.h"
 
-typedef enum { SYNTAX_CURRENT, SYNTAX_LEGACY, SYNTAX_OTHER } Syntax;
+typedef enum { DIALECT_CURRENT, DIALECT_LEGACY, DIALECT_OTHER } Dialect;
 
-/* For SYNTAX_OTHER, `*holds` becomes a phrase such as "a class diagram", or NULL. */
-Syntax plantuml_tell_syntax(Reader reader, const char **holds);
+/* For DIALECT_OTHER, `*holds` becomes a phrase such as "a class diagram", or NULL. */
+Dialect plantuml_tell_dialect(Reader reader, const char **holds);
 
 /* The same phrase for what follows `@start`; NULL for `uml`. */
 const char *plantuml_describe_tag(Arena *arena, Span tag);

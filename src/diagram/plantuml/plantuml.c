@@ -37,10 +37,10 @@ static void make_names_distinct(Arena *arena, Arena *scratch, GraphList graphs)
 static void read_script(Reader *reader, const char **holds)
 {
     reader->at = text_string(&reader->script->text);
-    Syntax syntax = plantuml_tell_syntax(*reader, holds);
-    if (syntax == SYNTAX_CURRENT)
+    Dialect syntax = plantuml_tell_dialect(*reader, holds);
+    if (syntax == DIALECT_CURRENT)
         plantuml_read_current(reader);
-    else if (syntax == SYNTAX_LEGACY)
+    else if (syntax == DIALECT_LEGACY)
         plantuml_read_legacy(reader);
 }
 

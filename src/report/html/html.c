@@ -35,7 +35,7 @@ static void add_picture(Text *page, json_t *object, const Spec *spec, size_t ind
 static void add_chapter(Text *page, json_t *object, const Chapter *chapter, size_t index)
 {
     Arena *arena = page->arena;
-    const Model *model = &chapter->model;
+    const LoadedModel *model = &chapter->model;
     put(arena, object, "refused", json_boolean(chapter->outcome.is_refused));
     json_t *replicated = put(arena, object, "replicated", json_array());
     for (size_t i = 0; i < model->system->agents.count; i++)
