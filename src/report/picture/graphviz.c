@@ -1,4 +1,5 @@
 /* Asks Graphviz for rows, and for places within them. It is given sizes and no words. */
+#include "diagram/tree.h"
 #include "report/picture/layout.h"
 #include "report/picture/subprocess.h"
 
@@ -10,19 +11,27 @@ enum { MOST_NODES = 2000, MOST_ARROWS = 6000, MOST_SECONDS = 10, POINTS_PER_INCH
 
 #define TRY_DOT "`--to dot` needs no layout, and has no limit"
 
+/* Graphviz's decimal point is a full stop, but printf's follows the locale of the library's caller.
+ */
+static const char *inches(Arena *arena, double points)
+{
+    long hundredths = lrint(100 * points / POINTS_PER_INCH);
+    return string_format(arena, "%ld.%02ld", hundredths / 100, hundredths % 100);
+}
+
 /* Graphviz breaks each cycle at the end of a search from the first node, so starts come first. */
 static const char *request(const Picture *picture, const Rows *rows)
 {
     const Graph *graph = picture->graph;
     Text text = {.arena = picture->arena};
     text_addf(&text,
-              "digraph { splines=none nodesep=%.2f ranksep=0.5 nslimit=20\n"
+              "digraph { splines=none nodesep=%s ranksep=0.5 nslimit=20\n"
               "node [shape=box label=\"\" fixedsize=true height=0.5]\n",
-              (double)SHAPE_SPACING / POINTS_PER_INCH);
+              inches(text.arena, SHAPE_SPACING));
     for (int turn = 0; turn < 2; turn++)
         for (size_t i = 0; i < graph->nodes.count; i++)
             if ((graph->nodes.items[i].in.count == 0) == (turn == 0))
-                text_addf(&text, "%zu [width=%.2f]\n", i, rows->extent[i] / POINTS_PER_INCH);
+                text_addf(&text, "%zu [width=%s]\n", i, inches(text.arena, rows->extent[i]));
     for (size_t i = 0; i < picture->arrows.count; i++) {
         const Arrow *arrow = &picture->arrows.items[i];
         if (arrow->kind == ARROW_MESSAGE || arrow->source == arrow->target)
@@ -44,14 +53,15 @@ static bool read_answer(const char *answer, size_t count, Rows *rows)
     for (const char *at = answer; (at = strstr(at, keyword)); placed++) {
         char *end;
         size_t node = strtoul(at + strlen(keyword), &end, 10);
-        double x = strtod(end, &end);
-        double y = strtod(end, &end);
-        if (node >= count || !(y >= 0 && y <= (double)count && fabs(x) < 1e6))
+        at = end;
+        double x;
+        double y;
+        if (node >= count || !next_number(&at, &x) || !next_number(&at, &y) ||
+            !(y >= 0 && y <= (double)count && fabs(x) < 1e6))
             return false;
         rows->x[node] = x * POINTS_PER_INCH;
         rows->row[node] = (size_t)y;
         rows->count = rows->row[node] >= rows->count ? rows->row[node] + 1 : rows->count;
-        at = end;
     }
     for (size_t i = 0; i < count; i++)
         rows->row[i] = rows->count - rows->row[i];
