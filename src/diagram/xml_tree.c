@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <libxml/parser.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -260,10 +261,19 @@ static void on_error(void *context, const xmlError *error)
     snprintf(parser->message, sizeof parser->message, "%.*s", (int)strcspn(message, "\n"), message);
 }
 
+/* libxml2 forbids two threads to be in xmlInitParser at once. */
+static void initialise_library(const Library *library)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    library->xmlInitParser();
+    pthread_mutex_unlock(&lock);
+}
+
 static void run_parser(Parser *parser, const Source *source)
 {
     const Library *library = &parser->library;
-    library->xmlInitParser();
+    initialise_library(library);
     parser->context = library->xmlNewParserCtxt();
     if (!parser->context)
         budget_stop(arena_budget(parser->tree.arena), STOP_MEMORY);

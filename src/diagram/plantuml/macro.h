@@ -90,7 +90,7 @@ const char *macro_expand(Preprocessor *preprocessor, Span text);
 Value value_number(Preprocessor *preprocessor, int64_t number);
 Value value_text(Preprocessor *preprocessor, Span text);
 Value value_json(Preprocessor *preprocessor, const json_t *json);
-/* The same for a new reference, which the arena takes over. */
+/* The same for a value that was just made in the arena, whose memory is charged too. */
 Value value_new_json(Preprocessor *preprocessor, json_t *json);
 /* The list of an object's keys. */
 Value value_keys(Preprocessor *preprocessor, const json_t *object);
