@@ -64,12 +64,12 @@ static Event event_with_history(History *history, Arena *arena, size_t index)
 
 /* Marks the history variables that a term reads, and those that their updates do. Returns whether
  * any was not marked before. */
-static bool track_records(History *history, const Expr *term, TermMemo *seen)
+static bool track_records(History *history, const Expr *term, ExprMemo *seen)
 {
     bool added = false;
-    if (term_recall(seen, term))
+    if (expr_recall(seen, term))
         return false;
-    term_remember(history->flat->arena, seen, term, term);
+    expr_remember(history->flat->arena, seen, term, term);
     for (size_t i = 0; i < term->count; i++)
         added |= track_records(history, term->operands[i], seen);
     for (size_t i = 0; term->kind == EXPR_VARIABLE && i < history->records.count; i++) {
@@ -87,7 +87,7 @@ static bool track_records(History *history, const Expr *term, TermMemo *seen)
 static Checker *checker_for(History *history, const Expr *formula)
 {
     Flat *flat = history->flat;
-    if (!track_records(history, formula, &(TermMemo){0}) && history->checker)
+    if (!track_records(history, formula, &(ExprMemo){0}) && history->checker)
         return history->checker;
     arena_free(history->checker_arena);
     Arena *arena = history->checker_arena = arena_new(flat->arena);
