@@ -157,6 +157,17 @@ static void components_are_the_mutually_reachable(void **state)
     }
 }
 
+static void characters_are_counted_skipped_and_mended(void **state)
+{
+    (void)state;
+    const char *text = "aé∴😀z";
+    assert_int_equal(utf8_count(text, strlen(text)), 5);
+    assert_string_equal(utf8_skip(text, 3), "😀z");
+    assert_string_equal(utf8_skip(text, 9), "");
+    char broken[] = "é\xff\xe2\x88 \xc0\xaf";
+    assert_string_equal(utf8_mend(broken), "é??? ??");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +175,7 @@ int main(void)
         FIXTURE_TEST(budgets_stop_the_work),
         FIXTURE_TEST(a_map_agrees_with_an_array),
         cmocka_unit_test(one_edit_is_counted_in_characters),
+        cmocka_unit_test(characters_are_counted_skipped_and_mended),
         FIXTURE_TEST(every_way_of_saving_gives_one_text),
         FIXTURE_TEST(other_encodings_are_refused_where_they_show),
         FIXTURE_TEST(components_are_the_mutually_reachable),
