@@ -198,12 +198,12 @@ static const Expr *strategy(Scope *scope, const Syntax *syntax)
     return names_coalition(scope, goal, syntax->operands.items[1]);
 }
 
-/* In `E p U q` the quantifier has only `p`, where it does nothing. */
-static void warn_of_idle_quantifier(const Scope *scope, const Syntax *left, const Expr *expr)
+/* In `E p U q` the quantifier has only `p`, which is seldom meant unless `p` looks ahead. */
+static void warn_of_narrow_quantifier(const Scope *scope, const Syntax *left, const Expr *expr)
 {
     if (left->kind == SYNTAX_OPERATOR && !left->is_enclosed &&
         (expr->kind == EXPR_ALL_PATHS || expr->kind == EXPR_SOME_PATH) &&
-        !expr_is_path_formula(expr->operands[0]))
+        !(expr->operands[0]->uses & USES_OPEN_FUTURE))
         diagnostics_warn(scope->diagnostics, left->first->position,
                          "to quantify the whole, write `E (p U q)` or `A (p U q)`",
                          "this path quantifier covers only `%s`",
@@ -220,7 +220,7 @@ static const Expr *connective(Scope *scope, const Syntax *syntax)
     if (kind == EXPR_ALL_PATHS || kind == EXPR_SOME_PATH)
         return scope_quantify_paths(scope, kind, operands[0]);
     if (kind == EXPR_UNTIL || kind == EXPR_WEAK_UNTIL)
-        warn_of_idle_quantifier(scope, syntax->operands.items[0], operands[0]);
+        warn_of_narrow_quantifier(scope, syntax->operands.items[0], operands[0]);
     Expr shape = {.kind = kind, .count = count, .operands = operands};
     shape.position = syntax->first->position;
     return expr_make(scope->arena, shape);

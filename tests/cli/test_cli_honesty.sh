@@ -136,3 +136,9 @@ run 2 check retry.puml
 says err "retry.troth:2:"
 omits out "holds"
 run 2 export retry.puml --to ispl
+
+# A path quantifier that seems to cover an until, and does not.
+ask 1 'E Create U Accept'
+json '.warnings[0] | contains("covers only `Create`")'
+ask 0 'E (Create U Accept)'
+json 'all(.warnings[]; contains("covers only") | not)'
