@@ -145,7 +145,8 @@ Flat *flat_new(Arena *arena, const System *original)
 {
     size_t sessions = original->session_count;
     Flat *flat = ARENA_NEW(arena, Flat);
-    *flat = (Flat){arena, original, .system.session_count = 1, .terms = {arena, &flat->system}};
+    *flat = (Flat){arena, original, .system.session_count = 1,
+                   .terms = {.arena = arena, .system = &flat->system}};
     flat->variable_of_slot = ARENA_ARRAY(arena, size_t, system_slot_count(original));
     flat->translated = ARENA_ARRAY(arena, ExprMemo, sessions + 1);
     add_agents(flat);
