@@ -9,7 +9,7 @@ static bool reads(const System *system, const Expr *expr, VariableTest *test, un
 {
     if (expr->kind == EXPR_VARIABLE)
         return test(system, expr);
-    if (depth == 0 || (expr->kind >= EXPR_FORALL && expr->kind <= EXPR_COUNT))
+    if (depth == 0 || expr_is_binder(expr))
         return false;
     for (size_t i = 0; i < expr->count; i++)
         if (reads(system, expr->operands[i], test, depth - 1))

@@ -122,7 +122,7 @@ static Word value_in_named_session(Scope *scope, const Expr *expr)
 /* The operands' values or, for a quantifier, its body's in each session. */
 static DdList parts_of(Scope *scope, const Expr *expr)
 {
-    bool quantifies = expr->kind >= EXPR_FORALL && expr->kind <= EXPR_COUNT;
+    bool quantifies = expr_is_binder(expr);
     size_t count = quantifies ? scope->encoder->layout->system->session_count : expr->count;
     DdList parts = {ARENA_ARRAY(scratch_of(scope), Dd, count), count, count};
     for (size_t i = 0; i < count; i++) {

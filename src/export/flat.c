@@ -63,7 +63,7 @@ static void add_effect(Flat *flat, FlatEvent *event, Effect effect)
         terms, term_apply(terms, EXPR_GREATER_EQUAL, effect.value, term_int(terms, variable->low)),
         term_apply(terms, EXPR_LESS_EQUAL, effect.value, term_int(terms, variable->high)));
     event->guard = term_and(terms, event->guard, term_implies(terms, effect.when, fits));
-    if (!expr_is_constant(fits, false))
+    if (!expr_is_constant(fits, false) && variable->low < variable->high)
         LIST_PUSH(flat->arena, &event->effects, effect);
 }
 

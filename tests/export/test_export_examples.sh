@@ -33,10 +33,11 @@ says model.ispl 'K(Participant_1_view, '
 
 # Names that ISPL reserves, cannot spell or would confuse, and arithmetic that it lacks.
 diagram names.puml 'title end Agent -- Formulae' '|Environment|' start ':end' 'Other := (Other - 7) / 2 % 3;' \
-    '|受付|' ':注文;' ':注文;' '|Agent|' ':3 < 4 "quoted" -- dashes' 'idle := Other;' ':idle;' stop
+    '|受付|' ':注文;' ':注文;' '|Agent|' ':3 < 4 "quoted" -- dashes' 'idle := Other;' ':idle' 'only := 1;' stop
 cat >names.troth <<'END'
 var Other : -3..3 = any
 var idle : -3..3 = 0
+var only : 1..1 = 1
 var present : {present_, Action, AG_} = Action
 property remainder: AF AG (Other >= 0 and idle = Other)
 property rounding: Other = -2 -> AX Other = 1
