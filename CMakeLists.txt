@@ -32,7 +32,7 @@ set(TROTH_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-proto
     -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${TROTH_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED gmp jansson)
+pkg_check_modules(DEPENDENCIES REQUIRED gmp jansson>=2.11)
 # libxml2 is loaded when a file needs it, so only its headers are used here.
 pkg_check_modules(LIBXML REQUIRED libxml-2.0)
 
