@@ -63,6 +63,22 @@ xmi "$(activity Main "$(node InitialNode s)$(node DecisionNode d)$(actions Skip)
     "$(node OpaqueAction Use "<inputValue xmi:id='i'/>")" "$(flows s,Get,d,Use d,Skip)$(data o,i)")"
 finds_nothing
 
+# A decision on a value that has only one answer may stop it. That matters unless the value ends.
+filter() {
+    xmi "$(activity Main "$(node OpaqueAction Test "<outputValue xmi:id='o'/>")" \
+        "$(node DecisionNode d)$(node "$1" Next)$(data o,d)" \
+        "$(edge d Next "$(guard LiteralBoolean "value='$2'")")")"
+}
+for answer in true false; do
+    filter OpaqueAction "$answer"
+    check m.xmi -p 'AF Next'
+    json '[.models[0].results[] | select(.kind == "property").verdict] == ["unknown"]'
+    json 'all(.models[0].results[]; .verdict != "fails")'
+    says out 'only some values'
+done
+filter FlowFinalNode true
+finds_nothing
+
 # A data store can be read again and again.
 xmi "$(activity Main "$ends$(node DataStoreNode Prices)$(node DecisionNode d)$(node MergeNode m)" \
     "$(actions Quote)" "$(flows s,m,Quote,d,m d,e)$(data Prices,Quote)")"

@@ -14,6 +14,7 @@ typedef struct {
     bool has_decision_input;
     bool is_protected;
     bool feeds_data;
+    bool takes_data;
 } Site;
 
 typedef struct {
@@ -77,6 +78,7 @@ static void survey_edge(Drafter *drafter, const UmlEdge *edge)
     drafter->is_executable |= source != edge->source || target != edge->target;
     sites[source].has_false_branch |= uml_guard_is_false(edge);
     sites[source].feeds_data |= edge->kind == UML_OBJECT_FLOW;
+    sites[target].takes_data |= edge->kind == UML_OBJECT_FLOW;
     sites[target].has_decision_input |= edge->kind == UML_DECISION_INPUT;
     if (!faces_inward(drafter, edge->source, edge->target)) {
         sites[edge->source].out_count++;
@@ -308,6 +310,15 @@ static size_t entry_of(Drafter *drafter, size_t node)
     return site->own.entry;
 }
 
+/* Whether an edge is the only answer of a decision on a value, which stops all other values. */
+static bool filters_values(const Drafter *drafter, const UmlEdge *drawn)
+{
+    const Site *site = &drafter->sites[drawn->source];
+    bool tests_value = site->has_decision_input || (site->takes_data && site->in_count == 1);
+    return drafter->is_executable && drafter->nodes[drawn->source].kind == UML_DIAMOND &&
+           tests_value && site->out_count == 1 && uml_guard_is_boolean(drawn);
+}
+
 static size_t add_drawn_edge(Drafter *drafter, const UmlEdge *drawn, size_t source, size_t target)
 {
     Graph *graph = &drafter->draft.graph;
@@ -315,6 +326,8 @@ static size_t add_drawn_edge(Drafter *drafter, const UmlEdge *drawn, size_t sour
     Edge *edge = &graph->edges.items[index];
     uml_label_edge(drafter->arena, edge, drawn, graph_node(drafter, source)->kind == NODE_DIAMOND,
                    drafter->sites[uml_actor(drafter->activity, drawn->source)].has_false_branch);
+    if (filters_values(drafter, drawn) && graph_node(drafter, target)->kind != NODE_FLOW_FINAL)
+        graph_node(drafter, source)->unmodelled = "a decision that lets only some values pass";
     const char *route = drawn->route.text;
     for (Point point; next_number(&route, &point.x) && next_number(&route, &point.y);)
         LIST_PUSH(drafter->arena, &edge->route, point);

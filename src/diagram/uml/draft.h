@@ -32,5 +32,6 @@ bool uml_is_within(const UmlActivity *activity, size_t node, size_t outer);
 void uml_label_edge(Arena *arena, Edge *edge, const UmlEdge *drawn, bool is_branch,
                     bool has_false_sibling);
 bool uml_guard_is_false(const UmlEdge *edge);
+bool uml_guard_is_boolean(const UmlEdge *edge);
 
 #endif

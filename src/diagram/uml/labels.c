@@ -27,17 +27,21 @@ bool uml_guard_is_false(const UmlEdge *edge)
     return strcasecmp(edge->guard.text, "false") == 0;
 }
 
+bool uml_guard_is_boolean(const UmlEdge *edge)
+{
+    return uml_guard_is_false(edge) || strcasecmp(edge->guard.text, "true") == 0;
+}
+
 /* Out of a decision, `true` and `false` are its answers. Elsewhere they are conditions. */
 void uml_label_edge(Arena *arena, Edge *edge, const UmlEdge *drawn, bool is_branch,
                     bool has_false_sibling)
 {
-    bool is_false = uml_guard_is_false(drawn);
-    if (!is_false && strcasecmp(drawn->guard.text, "true") != 0)
+    if (!uml_guard_is_boolean(drawn))
         label_append_guard(arena, &edge->label, drawn->guard);
     else if (is_branch && has_false_sibling)
         label_append_value(arena, &edge->label, drawn->guard);
     else
-        edge->is_never_taken = is_false;
+        edge->is_never_taken = uml_guard_is_false(drawn);
     bool names_data =
         (drawn->kind == UML_OBJECT_FLOW || drawn->kind == UML_DECISION_INPUT) && !is_branch;
     if (edge->label.count == 0 && !names_data && !is_identifier(drawn->name.text))
