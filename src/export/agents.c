@@ -186,16 +186,25 @@ static void close_agent(Writer *writer, Text *text, Body body)
     text_add(text, "  end Evolution\nend Agent\n\n");
 }
 
+/* MCMAS starts from the order of declaration, so what belongs together is declared together. */
+static void declare_session(Writer *writer, Text *text, size_t session)
+{
+    for (size_t i = 0; i < writer->variables.count; i++) {
+        if (writer->flat->variable_origins.items[i].session != session ||
+            !environment_keeps(writer, i))
+            continue;
+        if (writer->variables.items[i].is_duplicated)
+            writer_line(text, 4, "-- A copy of the debtor's, which no one else can read.");
+        declare(writer, text, i);
+    }
+}
+
 static void write_environment(Writer *writer, Text *text)
 {
     Body body = environment_body(writer);
     open_agent(writer, text, "Environment", (IndexList){0});
-    for (size_t i = 0; i < writer->variables.count; i++) {
-        if (writer->variables.items[i].is_duplicated)
-            writer_line(text, 4, "-- A copy of the debtor's, which no one else can read.");
-        if (environment_keeps(writer, i))
-            declare(writer, text, i);
-    }
+    for (size_t session = 0; session <= writer->flat->original->session_count; session++)
+        declare_session(writer, text, session);
     close_agent(writer, text, body);
 }
 

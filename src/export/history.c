@@ -14,7 +14,7 @@ static const Expr *add_record(History *history, const char *prefix, const char *
               (Variable){.name = name, .owner = NONE, .type = TYPE_BOOL, .high = 1});
     LIST_PUSH(flat->arena, &flat->variable_origins, (Origin){NONE, 0});
     LIST_PUSH(flat->arena, &history->records, (Record){variable, expr_bool(false), false});
-    return term_is(&flat->terms, variable, true);
+    return term_explain(&flat->terms, term_is(&flat->terms, variable, true), name);
 }
 
 typedef struct {
@@ -186,6 +186,19 @@ static const Expr *picked(Terms *terms, ExprList futures, const Expr *const *opt
                    picked(terms, futures, options));
 }
 
+/* The first session that a term mentions, or 0. */
+static size_t session_of(const Flat *flat, const Expr *term)
+{
+    if (term->kind == EXPR_STEP)
+        return flat->events.items[term->ids.items[0]].origin.session;
+    if (term->kind == EXPR_VARIABLE)
+        return flat->variable_origins.items[term->id].session;
+    size_t session = 0;
+    for (size_t i = 0; session == 0 && i < term->count; i++)
+        session = session_of(flat, term->operands[i]);
+    return session;
+}
+
 /* `hold since event` or, with no `hold`, `event` one step ago. There is a variable for each way in
  * which the future under the operator can turn out. */
 static const Expr *remember(History *history, const Expr *hold, const Expr *event,
@@ -209,7 +222,10 @@ static const Expr *remember(History *history, const Expr *hold, const Expr *even
     for (size_t way = 0; way < ways; way++) {
         Guess guess = {history, survey.futures, way, {{0}, {0}}};
         const Expr *update = present(&guess, now);
-        history->records.items[first_record + way].update = update;
+        Record *record = &history->records.items[first_record + way];
+        record->update = update;
+        history->flat->variable_origins.items[record->variable].session =
+            session_of(history->flat, update);
     }
     return hold ? now : earlier;
 }

@@ -1,6 +1,7 @@
 /* Writes the propositions, the groups, the fairness conditions and the formulae. */
 #include "export/writer.h"
 
+#include "export/ctl.h"
 #include "export/names.h"
 
 typedef struct {
@@ -50,10 +51,10 @@ static const Expr *lower(void *context, const Expr *formula)
     for (size_t i = 0; i < formula->count; i++)
         LIST_PUSH(terms->arena, &operands, lower(sections, formula->operands[i]));
     const Expr **first = &operands.items[0];
+    bool quantifies = formula->kind == EXPR_ALL_PATHS || formula->kind == EXPR_SOME_PATH;
     /* Any finite run can go on fairly, unless the user's own conditions stand in the way. */
-    bool assumes =
-        (formula->kind == EXPR_ALL_PATHS || formula->kind == EXPR_SOME_PATH) &&
-        (sections->strands_states || !shows_early(*first, formula->kind == EXPR_SOME_PATH));
+    bool assumes = quantifies && (sections->strands_states ||
+                                  !shows_early(*first, formula->kind == EXPR_SOME_PATH));
     if (assumes && formula->kind == EXPR_ALL_PATHS)
         *first = term_implies(terms, sections->strong, *first);
     else if (assumes)
@@ -62,7 +63,8 @@ static const Expr *lower(void *context, const Expr *formula)
         *first =
             term_implies(terms, term_modal(terms, EXPR_SOME_PATH, sections->strong, NULL), *first);
     return expr_remember(terms->arena, &sections->lowered, formula,
-                         term_rebuild(terms, formula, operands));
+                         quantifies ? term_quantified(terms, formula->kind, *first)
+                                    : term_rebuild(terms, formula, operands));
 }
 
 /* The state condition that holds infinitely often on just those runs on which a step condition
@@ -103,8 +105,6 @@ static const char *proposition(Sections *sections, const Expr *condition)
     const char *meaning = term_meaning(sections->terms, condition);
     if (condition->kind == EXPR_CONSTANT)
         meaning = condition->low ? "always" : "never";
-    if (!meaning && condition->kind == EXPR_EQUAL && condition->operands[0]->type == TYPE_BOOL)
-        meaning = sections->terms->system->variables.items[condition->operands[0]->id].name;
     const char *name = new_proposition(sections, condition, meaning);
     map_put_bytes(writer->arena, &sections->proposition_by_term, &condition, sizeof condition,
                   sections->propositions.count);
@@ -165,9 +165,12 @@ static bool is_proposition(const Sections *sections, const Expr *formula)
         return false;
     if (formula->kind < EXPR_NOT || term_meaning(sections->terms, formula))
         return true;
-    for (size_t i = 0; formula->kind != EXPR_NOT && i < formula->count; i++)
-        if (!term_meaning(sections->terms, formula->operands[i]))
+    for (size_t i = 0; formula->kind != EXPR_NOT && i < formula->count; i++) {
+        const Expr *operand = formula->operands[i];
+        if (!term_meaning(sections->terms,
+                          operand->kind == EXPR_NOT ? operand->operands[0] : operand))
             return true;
+    }
     return false;
 }
 

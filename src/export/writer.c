@@ -82,8 +82,9 @@ void writer_name_variables(Writer *writer)
         LIST_PUSH(arena, &writer->variables, named);
     }
     for (size_t i = first; i < flat->system.variables.count; i++) {
+        Origin origin = flat->variable_origins.items[i];
         size_t session =
-            flat->original->session_count > 1 ? flat->variable_origins.items[i].session : 0;
+            flat->original->session_count > 1 && origin.index != NONE ? origin.session : 0;
         writer->variables.items[i].name =
             ispl_identifier(arena, &writer->variable_names, flat->system.variables.items[i].name,
                             session, "variable");
