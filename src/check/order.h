@@ -7,6 +7,7 @@
 typedef struct {
     size_t node;
     double weight;
+    bool is_behaviour; /* a protocol or an update makes it */
 } Tie;
 
 /* A field, or wide numbers that are related to each other and so have their digits interleaved. */
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     const System *system;
     LIST(OrderNode) nodes;
+    size_t conditions; /* in the text, parts included */
 } OrderGraph;
 
 const OrderGraph *order_graph_new(Arena *arena, const System *system);

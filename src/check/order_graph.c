@@ -32,6 +32,7 @@ typedef struct {
     IndexList read; /* a stack of fields, with repetitions */
     LIST(FieldTie) ties;
     Map tie_by_ends;
+    size_t conditions;
     bool has_read_behaviour;
     Touched **touched;                 /* by component and action */
     const AssignmentList *assignments; /* of the line whose guard is being read */
@@ -125,6 +126,7 @@ static void read_value(Survey *survey, const Expr *expr)
 static void read_condition(Survey *survey, const Expr *expr, double weight)
 {
     size_t start = survey->read.count;
+    survey->conditions++;
     for (size_t i = 0; expr->kind == EXPR_CHOSEN && i < survey->assignments->count; i++)
         LIST_PUSH(survey->arena, &survey->touched[expr->id][expr->action].ever,
                   survey->assignments->items[i].variable);
@@ -253,6 +255,48 @@ static void find_hubs(OrderGraph *graph, size_t ratio)
     }
 }
 
+static bool is_shared_hub(const OrderNode *node)
+{
+    return node->is_hub && !node->is_choice;
+}
+
+/* How many hub variables have a neighbouring variable in common with this one, itself included. */
+static size_t hubs_met_by(const OrderGraph *graph, size_t hub, size_t *met_by)
+{
+    const OrderNode *nodes = graph->nodes.items;
+    size_t met = 1;
+    met_by[hub] = hub + 1;
+    for (size_t i = 0; i < nodes[hub].ties.count; i++) {
+        const OrderNode *neighbour = &nodes[nodes[hub].ties.items[i].node];
+        if (!nodes[hub].ties.items[i].is_behaviour || (neighbour->is_hub && neighbour->is_choice))
+            continue;
+        for (size_t j = 0; j < neighbour->ties.count; j++) {
+            Tie onward = neighbour->ties.items[j];
+            if (onward.is_behaviour && is_shared_hub(&nodes[onward.node]) &&
+                met_by[onward.node] != hub + 1) {
+                met_by[onward.node] = hub + 1;
+                met++;
+            }
+        }
+    }
+    return met;
+}
+
+/* A hub that is a stranger to most others is only the centre of its own part of the system. */
+static void demote_local_hubs(Arena *scratch, OrderGraph *graph)
+{
+    size_t *met_by = ARENA_ARRAY(scratch, size_t, graph->nodes.count);
+    size_t hubs = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        hubs += is_shared_hub(&graph->nodes.items[i]);
+    IndexList local = {0};
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (is_shared_hub(&graph->nodes.items[i]) && 2 * hubs_met_by(graph, i, met_by) <= hubs)
+            LIST_PUSH(scratch, &local, i);
+    for (size_t i = 0; i < local.count; i++)
+        graph->nodes.items[local.items[i]].is_hub = false;
+}
+
 static size_t node_index(const Survey *survey, const size_t *node_of, size_t field)
 {
     return node_of[leader_of(survey, field)] - 1;
@@ -270,20 +314,27 @@ static size_t read_without_hubs(Survey *survey, const OrderGraph *graph, const s
     return distinct_since(survey, 0);
 }
 
-/* Variables that one action touches belong together, even if only a hub relates them otherwise. An
- * action that touches much of the system hands the turn to someone, and the few variables that keep
- * track of that are hubs. */
-static void follow_action(Survey *survey, OrderGraph *graph, const size_t *node_of,
-                          const Touched *touched)
+/* An action that touches much of the system hands the turn to someone, and the few variables that
+ * keep track of that are hubs. */
+static void find_turn_keepers(Survey *survey, OrderGraph *graph, const size_t *node_of,
+                              const Touched *touched)
 {
-    enum { SHARE_OF_THE_SYSTEM = 4, ACTION_WEIGHT = 8 };
+    enum { SHARE_OF_THE_SYSTEM = 4 };
     size_t ever = read_without_hubs(survey, graph, node_of, touched->ever);
-    tie_all_since(survey, 0, ACTION_WEIGHT);
     if (ever < LARGEST_CLIQUE || SHARE_OF_THE_SYSTEM * ever < graph->nodes.count)
         return;
     size_t always = read_without_hubs(survey, graph, node_of, touched->always);
     for (size_t i = 0; SHARE_OF_THE_SYSTEM * always <= ever && i < always; i++)
         graph->nodes.items[node_index(survey, node_of, survey->read.items[i])].is_hub = true;
+}
+
+/* Variables that one action touches belong together, even if only a hub relates them otherwise. */
+static void tie_by_action(Survey *survey, const OrderGraph *graph, const size_t *node_of,
+                          const Touched *touched)
+{
+    enum { ACTION_WEIGHT = 8 };
+    read_without_hubs(survey, graph, node_of, touched->ever);
+    tie_all_since(survey, 0, ACTION_WEIGHT);
 }
 
 static void copy_ties(Arena *arena, OrderGraph *graph, const Survey *survey, const size_t *node_of)
@@ -298,7 +349,8 @@ static void copy_ties(Arena *arena, OrderGraph *graph, const Survey *survey, con
             OrderNode *node = &graph->nodes.items[ends[end]];
             node->degree += found->is_behaviour && !graph->nodes.items[ends[!end]].is_hub;
             /* A hundred lines tie two fields more than one does, but not a hundred times more. */
-            LIST_PUSH(arena, &node->ties, (Tie){ends[!end], sqrt(found->weight)});
+            LIST_PUSH(arena, &node->ties,
+                      (Tie){ends[!end], sqrt(found->weight), found->is_behaviour});
         }
     }
 }
@@ -314,6 +366,7 @@ const OrderGraph *order_graph_new(Arena *arena, const System *system)
     survey_system(&survey);
     OrderGraph *graph = ARENA_NEW(arena, OrderGraph);
     graph->system = system;
+    graph->conditions = survey.conditions;
     size_t *node_of = ARENA_ARRAY(scratch, size_t, fields);
     add_nodes(arena, graph, &survey, node_of);
     copy_ties(arena, graph, &survey, node_of);
@@ -323,7 +376,11 @@ const OrderGraph *order_graph_new(Arena *arena, const System *system)
     find_hubs(graph, 3);
     for (size_t c = 0; c < system->components.count; c++)
         for (size_t action = 0; action < system->components.items[c].actions.count; action++)
-            follow_action(&survey, graph, node_of, &survey.touched[c][action]);
+            find_turn_keepers(&survey, graph, node_of, &survey.touched[c][action]);
+    demote_local_hubs(scratch, graph);
+    for (size_t c = 0; c < system->components.count; c++)
+        for (size_t action = 0; action < system->components.items[c].actions.count; action++)
+            tie_by_action(&survey, graph, node_of, &survey.touched[c][action]);
     copy_ties(arena, graph, &survey, node_of);
     arena_free(scratch);
     return graph;

@@ -18,26 +18,41 @@ typedef struct {
 } Factor;
 
 typedef LIST(DdEvent) EventList;
+typedef struct Lines Lines;
 
 /* The diagrams live as long as the layout. */
 struct Synchronous {
     Layout *layout;
     DdKernel *kernel;
-    LIST(Factor) factors; /* by place; never empty */
-    Dd *protocols;        /* by component: its allowed choices */
-    Dd written;           /* the cube of the bits that some update may change */
-    Dd unchanged;         /* each of those keeps its value */
+    LIST(Factor) factors;  /* by place; never empty */
+    LIST(Lines *) pending; /* large updates that are no factors yet */
+    Dd *frames;            /* by variable that is written: it keeps its value */
+    Dd *protocols;         /* by component: its allowed choices */
+    Dd written;            /* the cube of the bits that some update may change */
+    Dd unchanged;          /* each of those keeps its value */
     Dd all_can_choose;
     bool never_blocks; /* in a reachable state, every allowed joint action has an outcome */
     EventList cases;   /* see synchronous_cases */
     uint64_t work_to_explore;
+    bool resists_joining; /* relation_moves_within has failed once */
     Sifter sifter;
 
     Map coalition_by_members;
     LIST(struct Coalition *) coalitions;
 };
 
+/* Leaves large updates pending. Until there are none, only synchronous_steps_from applies. */
 Synchronous *synchronous_encode(Layout *layout);
+/* Makes factors of the pending updates. It may be stopped and called again. */
+void synchronous_complete(Synchronous *synchronous);
+
+/* The relation, with every choice, from these states alone. */
+Dd synchronous_steps_from(Synchronous *synchronous, Dd states);
+/* Replaces every factor and pending update by `steps`, those from all of the `reachable` states. */
+void synchronous_confine(Synchronous *synchronous, Dd reachable, Dd steps);
+
+/* A field's top bit, or NONE if it has none. */
+size_t synchronous_place_of(const Layout *layout, size_t field);
 
 /* The component whose choice a bit is a digit of, or NONE. */
 size_t synchronous_chooser_of(const Synchronous *synchronous, DdBit bit);
@@ -51,6 +66,14 @@ const size_t *synchronous_actions(Synchronous *synchronous, Arena *arena, const 
 
 /* Whether no protocol and no update can leave one of these states without an outcome. */
 bool synchronous_never_blocks(Synchronous *synchronous, Dd states);
+
+/* ---- synchronous_updates.c ---- */
+
+Lines *lines_new(Arena *parent, Synchronous *synchronous, const Update *update);
+void lines_free(Lines *lines);
+/* `moves` conjoined with the update. Lines that none of them enables cost only their guards. */
+Dd lines_applied(Lines *lines, Dd moves);
+Factor lines_factor(Lines *lines);
 
 /* ---- synchronous_relation.c ---- */
 

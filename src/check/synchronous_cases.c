@@ -13,6 +13,7 @@ enum {
     WIDEST_CHOICE = 12,
     WIDEST_VARIABLE = 4,
     CANDIDATES = 4,
+    EASY_WORK_PER_CASE = 8000,
     MOST_WORK_PER_CASE = 50000,
     MOST_TANGLE = 100000, /* of a case that is worth conjoining */
 };
@@ -205,13 +206,10 @@ static IndexList candidates_in(Splitter *splitter, PartList parts)
     return candidates;
 }
 
-/* No cases, unless some field at least halves the tangle. */
-static CaseList best_division(Splitter *splitter, Case whole)
+/* No cases, unless some field brings the tangle below `least`. */
+static CaseList best_division(Splitter *splitter, Case whole, long double least)
 {
     CaseList best = {0};
-    long double least = tangle_of(splitter, whole.parts) / 2;
-    if (2 * least < LEAST_TANGLE)
-        return best;
     IndexList candidates = candidates_in(splitter, whole.parts);
     for (size_t i = 0; i < candidates.count; i++) {
         CaseList cases = divide(splitter, whole, candidates.items[i]);
@@ -224,6 +222,12 @@ static CaseList best_division(Splitter *splitter, Case whole)
         }
     }
     return best;
+}
+
+static CaseList halving_division(Splitter *splitter, Case whole)
+{
+    long double tangle = tangle_of(splitter, whole.parts);
+    return tangle < LEAST_TANGLE ? (CaseList){0} : best_division(splitter, whole, tangle / 2);
 }
 
 typedef struct {
@@ -256,17 +260,38 @@ static void add_event(void *context)
         LIST_PUSH(splitter->arena, &splitter->events, event);
 }
 
+static bool conjoins_within(Splitter *splitter, Case leaf, uint64_t allowance)
+{
+    return effort_try(splitter->kernel, arena_budget(splitter->arena), allowance, add_event,
+                      &(Conjunction){splitter, leaf});
+}
+
+/* Parts that every action changes, such as records of the last one, keep the tangle high. They are
+ * still far easier to conjoin for one action at a time. */
+static bool conjoins_in_pieces(Splitter *splitter, Case leaf)
+{
+    size_t events = splitter->events.count;
+    CaseList pieces = best_division(splitter, leaf, tangle_of(splitter, leaf.parts));
+    bool are_easy = pieces.count > 0;
+    for (size_t i = 0; i < pieces.count && are_easy; i++)
+        are_easy = conjoins_within(splitter, pieces.items[i], EASY_WORK_PER_CASE);
+    if (!are_easy)
+        splitter->events.count = events;
+    return are_easy;
+}
+
 static bool conjoin_case(Splitter *splitter, Case leaf)
 {
     return tangle_of(splitter, leaf.parts) <= MOST_TANGLE &&
-           effort_try(splitter->kernel, arena_budget(splitter->arena), MOST_WORK_PER_CASE,
-                      add_event, &(Conjunction){splitter, leaf});
+           (conjoins_within(splitter, leaf, EASY_WORK_PER_CASE) ||
+            conjoins_in_pieces(splitter, leaf) ||
+            conjoins_within(splitter, leaf, MOST_WORK_PER_CASE));
 }
 
 static bool split_all(Splitter *splitter, CaseList cases)
 {
     for (size_t i = 0; i < cases.count; i++) {
-        CaseList finer = best_division(splitter, cases.items[i]);
+        CaseList finer = halving_division(splitter, cases.items[i]);
         if (finer.count > 0 ? !split_all(splitter, finer) : !conjoin_case(splitter, cases.items[i]))
             return false;
     }
@@ -288,7 +313,7 @@ EventList synchronous_cases(Synchronous *synchronous)
                       (Part){factor->relation, factor, fields_of(&splitter, factor->relation)});
     }
     EventList events = {0};
-    bool is_split = split_all(&splitter, best_division(&splitter, whole));
+    bool is_split = split_all(&splitter, halving_division(&splitter, whole));
     for (size_t i = 0; is_split && i < splitter.events.count; i++)
         LIST_PUSH(layout->arena, &events,
                   (DdEvent){dd_keep(layout->roots, splitter.events.items[i].relation),

@@ -12,8 +12,6 @@ typedef struct {
     Layout *layout;
     DdKernel *kernel;
     Encoder encoder;
-    Dd *effects; /* by variable: what the line in hand does to it */
-    Dd *unchanged;
 } Builder;
 
 size_t synchronous_chooser_of(const Synchronous *synchronous, DdBit bit)
@@ -42,25 +40,24 @@ static Dd in_range_for(Builder *builder, Dd f)
     return dd_and_all(builder->kernel, ranges.items, ranges.count);
 }
 
-static size_t place_of(const Layout *layout, size_t field)
+size_t synchronous_place_of(const Layout *layout, size_t field)
 {
     unsigned width = layout_width(layout, field);
     return width ? layout_bit(layout, field, width - 1) : NONE;
 }
 
-static void add_factor(Builder *builder, Factor factor)
+static void add_factor(Synchronous *synchronous, Factor factor)
 {
-    Layout *layout = builder->layout;
-    if (factor.relation == DD_TRUE && factor.writes == DD_TRUE &&
-        builder->synchronous->factors.count > 0)
+    Layout *layout = synchronous->layout;
+    if (factor.relation == DD_TRUE && factor.writes == DD_TRUE && synchronous->factors.count > 0)
         return;
     if (factor.place == NONE)
-        factor.place = dd_top_bit(builder->kernel, factor.relation);
+        factor.place = dd_top_bit(layout->kernel, factor.relation);
     dd_keep(layout->roots, factor.relation);
     dd_keep(layout->roots, factor.writes);
     dd_keep(layout->roots, factor.idle);
     dd_keep(layout->roots, factor.blocked);
-    LIST_PUSH(layout->arena, &builder->synchronous->factors, factor);
+    LIST_PUSH(layout->arena, &synchronous->factors, factor);
 }
 
 /* Returns where the component can choose. Digits that spell no value are given a choice too: or
@@ -83,58 +80,31 @@ static Dd add_protocol(Builder *builder, size_t index)
         able = DD_TRUE;
     }
     builder->synchronous->protocols[index] = dd_keep(layout->roots, protocol);
-    add_factor(builder, (Factor){protocol, DD_TRUE, DD_TRUE, .place = place_of(layout, field)});
+    add_factor(builder->synchronous,
+               (Factor){protocol, DD_TRUE, DD_TRUE, .place = synchronous_place_of(layout, field)});
     return able;
 }
 
-static Dd effect_of(Builder *builder, const Update *update, const UpdateLine *line, Dd *parts)
+static void add_lines(Synchronous *synchronous, Lines *lines)
 {
-    const AssignmentList *assignments = &line->assignments;
-    for (size_t i = 0; i < update->variables.count; i++)
-        builder->effects[update->variables.items[i]] =
-            builder->unchanged[update->variables.items[i]];
-    for (size_t i = 0; i < assignments->count; i++)
-        builder->effects[assignments->items[i].variable] = encode_assignment(
-            &builder->encoder, assignments->items[i].variable, assignments->items[i].value);
-    for (size_t i = 0; i < update->variables.count; i++)
-        parts[i] = builder->effects[update->variables.items[i]];
-    Dd effect = dd_and_all(builder->kernel, parts, update->variables.count);
-    if (!line->defined)
-        return effect;
-    return dd_and(builder->kernel, effect, encode_condition(&builder->encoder, line->defined));
+    add_factor(synchronous, lines_factor(lines));
+    lines_free(lines);
 }
 
-static void add_update(Builder *builder, const Update *update)
+/* Every line repeats the frame of every variable, and most of that may be for no reachable state.
+ */
+static void add_update(Synchronous *synchronous, const Update *update)
 {
-    DdKernel *kernel = builder->kernel;
-    DdMark mark = dd_mark(kernel);
-    size_t lines = update->lines.count;
-    Dd *guards = ARENA_ARRAY(builder->scratch, Dd, lines);
-    Dd *cases = ARENA_ARRAY(builder->scratch, Dd, lines + 1);
-    Dd *parts = ARENA_ARRAY(builder->scratch, Dd, update->variables.count);
-    for (size_t i = 0; i < lines; i++) {
-        const UpdateLine *line = &update->lines.items[i];
-        guards[i] = encode_condition(&builder->encoder, line->guard);
-        DdMark before = dd_mark(kernel);
-        cases[i] = dd_release_but(
-            kernel, before, dd_and(kernel, guards[i], effect_of(builder, update, line, parts)));
-    }
-    Dd idle = effect_of(builder, update, &(UpdateLine){0}, parts);
-    cases[lines] = dd_and_not(kernel, idle, dd_or_all(kernel, guards, lines));
-    size_t place = NONE;
-    DdBitList written = {0};
-    for (size_t i = 0; i < update->variables.count; i++) {
-        size_t slot = update->variables.items[i];
-        if (place_of(builder->layout, slot) < place)
-            place = place_of(builder->layout, slot);
-        for (unsigned weight = 0; weight < layout_width(builder->layout, slot); weight++)
-            LIST_PUSH(builder->scratch, &written, layout_bit(builder->layout, slot, weight));
-    }
-    Dd relation = dd_or_all(kernel, cases, lines + 1);
-    Dd writes = dd_cube(kernel, written.items, written.count);
-    Dd blocked = dd_not(dd_exists(kernel, relation, dd_to_next(kernel, writes)));
-    add_factor(builder, (Factor){relation, writes, idle, blocked, true, place});
-    dd_release(kernel, mark, NULL, 0);
+    enum { LEAST_FRAMES_PENDING = 500 };
+    Arena *arena = synchronous->layout->arena;
+    DdMark mark = dd_mark(synchronous->kernel);
+    Lines *lines = lines_new(arena, synchronous, update);
+    if (update->lines.count * (update->variables.count - 1) < LEAST_FRAMES_PENDING ||
+        update->variables.count == 0)
+        add_lines(synchronous, lines);
+    else
+        LIST_PUSH(arena, &synchronous->pending, lines);
+    dd_release(synchronous->kernel, mark, NULL, 0);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -144,6 +114,13 @@ static int compare_places(const void *left, const void *right)
     if (first->place != second->place)
         return first->place < second->place ? -1 : 1;
     return (first->relation > second->relation) - (first->relation < second->relation);
+}
+
+static void sort_factors(Synchronous *synchronous)
+{
+    if (synchronous->factors.count > 1)
+        qsort(synchronous->factors.items, synchronous->factors.count, sizeof(Factor),
+              compare_places);
 }
 
 static void note_written(Builder *builder)
@@ -157,8 +134,9 @@ static void note_written(Builder *builder)
             const IndexList *variables = &component->updates.items[u].variables;
             for (size_t i = 0; i < variables->count; i++) {
                 size_t slot = variables->items[i];
-                builder->unchanged[slot] = encode_unchanged(layout, slot);
-                LIST_PUSH(builder->scratch, &frames, builder->unchanged[slot]);
+                Dd frame = dd_keep(layout->roots, encode_unchanged(layout, slot));
+                builder->synchronous->frames[slot] = frame;
+                LIST_PUSH(builder->scratch, &frames, frame);
                 LIST_PUSH(builder->scratch, &cubes, encode_field_bits(layout, slot));
             }
         }
@@ -177,29 +155,74 @@ Synchronous *synchronous_encode(Layout *layout)
     Synchronous *synchronous = ARENA_NEW(layout->arena, Synchronous);
     *synchronous = (Synchronous){layout, .kernel = kernel};
     synchronous->protocols = ARENA_ARRAY(layout->arena, Dd, system->components.count);
+    synchronous->frames = ARENA_ARRAY(layout->arena, Dd, system->variables.count);
     Arena *scratch = arena_new(layout->arena);
-    Builder builder = {scratch,
-                       synchronous,
-                       layout,
-                       kernel,
-                       encoder_plain(layout),
-                       ARENA_ARRAY(scratch, Dd, system->variables.count),
-                       ARENA_ARRAY(scratch, Dd, system->variables.count)};
+    Builder builder = {scratch, synchronous, layout, kernel, encoder_plain(layout)};
     note_written(&builder);
     Dd *able = ARENA_ARRAY(scratch, Dd, system->components.count);
     for (size_t c = 0; c < system->components.count; c++) {
         able[c] = add_protocol(&builder, c);
         for (size_t u = 0; u < system->components.items[c].updates.count; u++)
-            add_update(&builder, &system->components.items[c].updates.items[u]);
+            add_update(synchronous, &system->components.items[c].updates.items[u]);
     }
     synchronous->all_can_choose =
         dd_keep(layout->roots, dd_and_all(kernel, able, system->components.count));
-    if (synchronous->factors.count > 1)
-        qsort(synchronous->factors.items, synchronous->factors.count, sizeof(Factor),
-              compare_places);
+    sort_factors(synchronous);
     arena_free(scratch);
     dd_release(kernel, mark, NULL, 0);
     return synchronous;
+}
+
+void synchronous_complete(Synchronous *synchronous)
+{
+    for (; synchronous->pending.count > 0; synchronous->pending.count--)
+        add_lines(synchronous, synchronous->pending.items[synchronous->pending.count - 1]);
+    sort_factors(synchronous);
+}
+
+static Dd moves_from(Synchronous *synchronous, Dd states)
+{
+    for (size_t c = synchronous->layout->system->components.count; c-- > 0;)
+        states = dd_and(synchronous->kernel, states, synchronous->protocols[c]);
+    return states;
+}
+
+Dd synchronous_steps_from(Synchronous *synchronous, Dd states)
+{
+    enum { GROUP_SHARE = 32 };
+    DdKernel *kernel = synchronous->kernel;
+    DdMark mark = dd_mark(kernel);
+    Dd steps = moves_from(synchronous, states);
+    for (size_t i = 0; i < synchronous->pending.count; i++)
+        steps = lines_applied(synchronous->pending.items[i], steps);
+    /* Most updates have little to do in these states, so several are conjoined at a time. */
+    Dd group = DD_TRUE;
+    size_t most = GROUP_SHARE * dd_size(kernel, steps);
+    for (size_t i = synchronous->factors.count; i-- > 0;) {
+        if (!synchronous->factors.items[i].is_update)
+            continue;
+        Dd part = dd_restrict(kernel, synchronous->factors.items[i].relation, steps);
+        if (dd_size(kernel, group) * dd_size(kernel, part) > most) {
+            steps = dd_and(kernel, steps, group);
+            most = GROUP_SHARE * dd_size(kernel, steps);
+            dd_release(kernel, mark, (Dd[]){steps, part}, 2);
+            group = DD_TRUE;
+        }
+        group = dd_and(kernel, group, part);
+    }
+    return dd_release_but(kernel, mark, dd_and(kernel, steps, group));
+}
+
+void synchronous_confine(Synchronous *synchronous, Dd reachable, Dd steps)
+{
+    DdKernel *kernel = synchronous->kernel;
+    Dd moving = dd_exists(kernel, steps, dd_to_next(kernel, synchronous->written));
+    Dd blocked = dd_and_not(kernel, moves_from(synchronous, reachable), moving);
+    while (synchronous->pending.count > 0)
+        lines_free(synchronous->pending.items[--synchronous->pending.count]);
+    synchronous->factors.count = 0;
+    add_factor(synchronous,
+               (Factor){steps, synchronous->written, synchronous->unchanged, blocked, true, 0});
 }
 
 Dd synchronous_some_choice(Synchronous *synchronous, Dd condition)

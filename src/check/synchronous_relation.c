@@ -348,10 +348,11 @@ Moves *relation_moves_within(Relation *relation, Dd states)
     DdMark mark = dd_mark(kernel);
     Confinement job = {relation, states};
     bool is_whole = relation_is_whole(relation, &job.product);
-    if (!is_whole) {
+    if (!is_whole && !relation->synchronous->resists_joining) {
         job.product = states;
         is_whole = effort_try(kernel, arena_budget(relation->arena),
                               relation->synchronous->work_to_explore, conjoin_within, &job);
+        relation->synchronous->resists_joining = !is_whole;
     }
     Moves *moves = is_whole ? synchronous_single_move(relation->synchronous, job.product)
                             : moves_of_joint(relation->arena, kernel, relation_image, relation);

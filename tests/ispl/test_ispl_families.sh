@@ -16,6 +16,10 @@ expect_family cryptographers 40 $((4 * 41 << 40)) TT
 expect_family tricks 6 1071 FTTF
 expect_family contract 3 2913 TFTTTT
 
+# No order can hold this relation for every deck, but only its cuts and their mirror images occur.
+expect_family cuts 4 $((2 * 2 * 4)) TTFTF
+expect_family cuts 26 $((2 * 2 * 26)) TTFTF
+
 expect_family scheduled 4 37147 TTFTT
 expect_family scheduled 30 - TTFTT
 
