@@ -25,10 +25,14 @@ typedef struct {
 typedef struct {
     const System *system;
     LIST(OrderNode) nodes;
-    size_t conditions; /* in the text, parts included */
+    size_t conditions;  /* in the text, parts included */
+    bool has_separated; /* some crowd */
 } OrderGraph;
 
-const OrderGraph *order_graph_new(Arena *arena, const System *system);
+/* A crowd is a group of related numbers that are more than each has digits. */
+typedef enum { CROWDS_SEPARATED, CROWDS_INTERLEAVED } Crowds;
+
+const OrderGraph *order_graph_new(Arena *arena, const System *system, Crowds crowds);
 
 typedef enum {
     ORDER_BY_TIES,         /* hubs first; then tied nodes near each other */

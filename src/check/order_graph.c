@@ -203,6 +203,31 @@ static void survey_system(Survey *survey)
     }
 }
 
+/* Interleaved numbers make diagrams that are exponential in how many they are, and numbers that
+ * follow one another make them exponential in their width. Returns whether there is a crowd. */
+static bool separate_crowds(Survey *survey)
+{
+    enum { WIDEST_SEPARATED = 8 };
+    size_t fields = field_count(survey->system);
+    size_t *members = ARENA_ARRAY(survey->arena, size_t, fields);
+    size_t *digits = ARENA_ARRAY(survey->arena, size_t, fields);
+    for (size_t field = 0; field < fields; field++) {
+        size_t leader = survey->leaders[field] = leader_of(survey, field);
+        members[leader]++;
+        digits[leader] += field_width(survey->system, field);
+    }
+    bool is_any = false;
+    for (size_t field = 0; field < fields; field++) {
+        size_t leader = survey->leaders[field];
+        size_t width = digits[leader] / members[leader];
+        if (width <= WIDEST_SEPARATED && members[leader] > width) {
+            survey->leaders[field] = field;
+            is_any = true;
+        }
+    }
+    return is_any;
+}
+
 /* `node_of` is by field, and counts from 1. */
 static void add_field(Arena *arena, OrderGraph *graph, const Survey *survey, size_t *node_of,
                       size_t field, size_t agent)
@@ -355,7 +380,7 @@ static void copy_ties(Arena *arena, OrderGraph *graph, const Survey *survey, con
     }
 }
 
-const OrderGraph *order_graph_new(Arena *arena, const System *system)
+const OrderGraph *order_graph_new(Arena *arena, const System *system, Crowds crowds)
 {
     Arena *scratch = arena_new(arena);
     size_t fields = field_count(system);
@@ -367,6 +392,7 @@ const OrderGraph *order_graph_new(Arena *arena, const System *system)
     OrderGraph *graph = ARENA_NEW(arena, OrderGraph);
     graph->system = system;
     graph->conditions = survey.conditions;
+    graph->has_separated = crowds == CROWDS_SEPARATED && separate_crowds(&survey);
     size_t *node_of = ARENA_ARRAY(scratch, size_t, fields);
     add_nodes(arena, graph, &survey, node_of);
     copy_ties(arena, graph, &survey, node_of);

@@ -12,6 +12,7 @@
 #include <string.h>
 
 enum {
+    RACERS = 2 * ORDER_STYLES, /* each style, with crowds separated and with them interleaved */
     FIRST_ALLOWANCE = 100000,
     WORK_PER_CONDITION = 2,
     MINOR_SHARE = 8, /* a racer that is behind, or a try for one diagram, gets one part in this */
@@ -100,11 +101,22 @@ static void encode(Racer *racer)
     dd_sift_above(layout->kernel, 0);
 }
 
+static bool has_few_states(const Racer *racer)
+{
+    const Model *model = &racer->model;
+    Arena *scratch = arena_new(racer->arena);
+    const char *count =
+        dd_count(model->layout->kernel, scratch, model->reachable, model->layout->state_bits);
+    bool are_few = strtod(count, NULL) <= FEW_STATES;
+    arena_free(scratch);
+    return are_few && racer->sizes.count < FEW_STEPS;
+}
+
 static void complete(void *context)
 {
     Racer *racer = context;
     DdKernel *kernel = racer->model.layout->kernel;
-    if (racer->allowance >= SIFT_ENCODING_AFTER)
+    if (racer->allowance >= SIFT_ENCODING_AFTER && !has_few_states(racer))
         dd_sift_above(kernel, SIFT_ENCODING_ABOVE);
     synchronous_complete(racer->model.synchronous);
 }
@@ -136,17 +148,6 @@ static bool is_worth_confining(const Racer *racer)
         nodes += dd_size(synchronous->kernel, synchronous->factors.items[i].relation);
     return synchronous->pending.count > 0 ||
            (racer->is_first && synchronous->cases.count == 0 && nodes >= LEAST_NODES_TO_CONFINE);
-}
-
-static bool has_few_states(const Racer *racer)
-{
-    const Model *model = &racer->model;
-    Arena *scratch = arena_new(racer->arena);
-    const char *count =
-        dd_count(model->layout->kernel, scratch, model->reachable, model->layout->state_bits);
-    bool are_few = strtod(count, NULL) <= FEW_STATES;
-    arena_free(scratch);
-    return are_few && racer->sizes.count < FEW_STEPS;
 }
 
 static void step_confined(void *context)
@@ -242,13 +243,13 @@ static bool is_same_order(DigitOrder left, DigitOrder right)
     return left.count == 0 || memcmp(left.items, right.items, left.count * sizeof(Digit)) == 0;
 }
 
-static void enter(Arena *arena, const OrderGraph *graph, Racer *racers, OrderStyle style)
+static void enter(Arena *arena, const OrderGraph *graph, Racer *racers, size_t lane)
 {
-    DigitOrder order = order_digits(arena, graph, style);
-    for (size_t i = 0; i < style; i++)
+    DigitOrder order = order_digits(arena, graph, (OrderStyle)(lane % ORDER_STYLES));
+    for (size_t i = 0; i < lane; i++)
         if (racers[i].arena && is_same_order(order, racers[i].model.layout->digits))
             return;
-    Racer *racer = &racers[style];
+    Racer *racer = &racers[lane];
     racer->arena = arena_new(arena);
     racer->model.layout = layout_new(racer->arena, graph->system, order);
     racer->mark = dd_mark(racer->model.layout->kernel);
@@ -277,7 +278,7 @@ static bool is_behind(const Racer *racer, const Racer *other)
 
 static bool leads(const Racer *racer, const Racer *racers)
 {
-    for (const Racer *other = racers; other < racers + ORDER_STYLES; other++)
+    for (const Racer *other = racers; other < racers + RACERS; other++)
         if (is_behind(racer, other))
             return false;
     return true;
@@ -285,10 +286,9 @@ static bool leads(const Racer *racer, const Racer *racers)
 
 static Racer *run_round(Racer *racers, uint64_t allowance)
 {
-    for (OrderStyle style = 0; style < ORDER_STYLES; style++)
-        racers[style].is_leading = leads(&racers[style], racers);
-    for (OrderStyle style = 0; style < ORDER_STYLES; style++) {
-        Racer *racer = &racers[style];
+    for (Racer *racer = racers; racer < racers + RACERS; racer++)
+        racer->is_leading = leads(racer, racers);
+    for (Racer *racer = racers; racer < racers + RACERS; racer++) {
         if (!racer->arena)
             continue;
         if (finishes_within(racer, racer->is_leading ? allowance : allowance / MINOR_SHARE))
@@ -307,15 +307,19 @@ static bool finishes_confined(Racer *racer, uint64_t first)
     return false;
 }
 
-static Racer *race(Arena *arena, const OrderGraph *graph, Racer *racers)
+static Racer *race(Arena *arena, const System *system, Racer *racers)
 {
+    const OrderGraph *graph = order_graph_new(arena, system, CROWDS_SEPARATED);
+    size_t lanes = graph->has_separated ? RACERS : ORDER_STYLES;
     uint64_t first = FIRST_ALLOWANCE + WORK_PER_CONDITION * graph->conditions;
-    for (OrderStyle style = 0; style < ORDER_STYLES; style++) {
-        Racer *racer = &racers[style];
-        enter(arena, graph, racers, style);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        Racer *racer = &racers[lane];
+        if (lane == ORDER_STYLES)
+            graph = order_graph_new(arena, system, CROWDS_INTERLEAVED);
+        enter(arena, graph, racers, lane);
         if (!racer->arena)
             continue;
-        racer->is_first = style == 0;
+        racer->is_first = lane == 0;
         racer->step_allowance = first / SHARE_PER_CONFINED_STEP;
         if (finishes_within(racer, first) || (racer->is_first && finishes_confined(racer, first)))
             return racer;
@@ -328,9 +332,9 @@ static Racer *race(Arena *arena, const OrderGraph *graph, Racer *racers)
 
 Model model_of_synchronous(Arena *arena, const System *system)
 {
-    Racer racers[ORDER_STYLES] = {0};
-    Racer *winner = race(arena, order_graph_new(arena, system), racers);
-    for (size_t i = 0; i < ORDER_STYLES; i++)
+    Racer racers[RACERS] = {0};
+    Racer *winner = race(arena, system, racers);
+    for (size_t i = 0; i < RACERS; i++)
         if (&racers[i] != winner)
             arena_free(racers[i].arena);
     Model model = winner->model;
@@ -356,8 +360,8 @@ Model model_of_synchronous(Arena *arena, const System *system)
 StateList checker_initial_states(Arena *arena, const System *system, size_t limit)
 {
     Arena *scratch = arena_new(arena);
-    Layout *layout = layout_new(
-        scratch, system, order_digits(scratch, order_graph_new(scratch, system), ORDER_BY_TIES));
+    const OrderGraph *graph = order_graph_new(scratch, system, CROWDS_SEPARATED);
+    Layout *layout = layout_new(scratch, system, order_digits(scratch, graph, ORDER_BY_TIES));
     DdKernel *kernel = layout->kernel;
     DdMark mark = dd_mark(kernel);
     StateList states = {0};

@@ -85,25 +85,31 @@ static Dd add_protocol(Builder *builder, size_t index)
     return able;
 }
 
-static void add_lines(Synchronous *synchronous, Lines *lines)
+typedef struct {
+    Synchronous *synchronous;
+    Lines *lines;
+} Addition;
+
+static void add_lines(void *context)
 {
-    add_factor(synchronous, lines_factor(lines));
-    lines_free(lines);
+    const Addition *job = context;
+    add_factor(job->synchronous, lines_factor(job->lines));
+    lines_free(job->lines);
 }
 
 /* Every line repeats the frame of every variable, and most of that may be for no reachable state.
- */
+ * So an update of many lines and variables waits, and so does one that proves hard. */
 static void add_update(Synchronous *synchronous, const Update *update)
 {
-    enum { LEAST_FRAMES_PENDING = 500 };
+    enum { LEAST_FRAMES_PENDING = 500, EASY_UPDATE = 30000 };
     Arena *arena = synchronous->layout->arena;
     DdMark mark = dd_mark(synchronous->kernel);
-    Lines *lines = lines_new(arena, synchronous, update);
-    if (update->lines.count * (update->variables.count - 1) < LEAST_FRAMES_PENDING ||
-        update->variables.count == 0)
-        add_lines(synchronous, lines);
-    else
-        LIST_PUSH(arena, &synchronous->pending, lines);
+    Addition job = {synchronous, lines_new(arena, synchronous, update)};
+    if (update->variables.count <= 1)
+        add_lines(&job);
+    else if (update->lines.count * (update->variables.count - 1) >= LEAST_FRAMES_PENDING ||
+             !effort_try(synchronous->kernel, arena_budget(arena), EASY_UPDATE, add_lines, &job))
+        LIST_PUSH(arena, &synchronous->pending, job.lines);
     dd_release(synchronous->kernel, mark, NULL, 0);
 }
 
@@ -175,8 +181,8 @@ Synchronous *synchronous_encode(Layout *layout)
 
 void synchronous_complete(Synchronous *synchronous)
 {
-    for (; synchronous->pending.count > 0; synchronous->pending.count--)
-        add_lines(synchronous, synchronous->pending.items[synchronous->pending.count - 1]);
+    for (size_t *left = &synchronous->pending.count; *left > 0; --*left)
+        add_lines(&(Addition){synchronous, synchronous->pending.items[*left - 1]});
     sort_factors(synchronous);
 }
 

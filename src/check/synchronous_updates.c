@@ -5,6 +5,13 @@
 
 #define UNENCODED UINT32_MAX
 
+/* Assignments that read other variables can be vast together, as when a line shuffles a deck. So
+ * they meet the moves one at a time. */
+typedef struct {
+    Dd local; /* the frames, and the assignments that read only their own variable */
+    DdList others;
+} Effect;
+
 /* Each piece is encoded on first use and kept, so work that is stopped is not lost. */
 struct Lines {
     Arena *arena;
@@ -12,7 +19,7 @@ struct Lines {
     const Update *update;
     DdRoots *roots;
     Dd *guards;
-    Dd *effects; /* by line, and last the effect of no line */
+    Effect *effects; /* by line, and last the effect of no line */
     Dd *parts;
 };
 
@@ -26,10 +33,10 @@ Lines *lines_new(Arena *parent, Synchronous *synchronous, const Update *update)
                      update,
                      dd_roots_new(synchronous->kernel, arena),
                      ARENA_ARRAY(arena, Dd, count + 1),
-                     ARENA_ARRAY(arena, Dd, count + 1),
+                     ARENA_ARRAY(arena, Effect, count + 1),
                      ARENA_ARRAY(arena, Dd, update->variables.count)};
     for (size_t i = 0; i <= count; i++)
-        lines->guards[i] = lines->effects[i] = UNENCODED;
+        lines->guards[i] = lines->effects[i].local = UNENCODED;
     return lines;
 }
 
@@ -47,35 +54,53 @@ static Dd guard_of(Lines *lines, size_t index)
     return lines->guards[index];
 }
 
-static Dd encode_effect(Lines *lines, const UpdateLine *line)
+static bool reads_only(const Expr *value, size_t variable)
+{
+    if (value->kind == EXPR_VARIABLE)
+        return value->id == variable;
+    /* Exact division shares its branches, so they are not walked. */
+    bool is_local = value->kind != EXPR_IF && value->kind != EXPR_CHOSEN;
+    for (size_t i = 0; is_local && i < value->count; i++)
+        is_local = reads_only(value->operands[i], variable);
+    return is_local;
+}
+
+static Effect encode_effect(Lines *lines, const UpdateLine *line)
 {
     Synchronous *synchronous = lines->synchronous;
     Encoder encoder = encoder_plain(synchronous->layout);
     const IndexList *variables = &lines->update->variables;
-    const AssignmentList *assignments = &line->assignments;
+    Effect effect = {0};
+    if (line->defined)
+        LIST_PUSH(lines->arena, &effect.others,
+                  dd_keep(lines->roots, encode_condition(&encoder, line->defined)));
     for (size_t i = 0; i < variables->count; i++)
         lines->parts[i] = synchronous->frames[variables->items[i]];
-    for (size_t i = 0; i < assignments->count; i++)
-        lines->parts[index_list_find(variables, assignments->items[i].variable)] =
-            encode_assignment(&encoder, assignments->items[i].variable,
-                              assignments->items[i].value);
-    Dd effect = dd_and_all(synchronous->kernel, lines->parts, variables->count);
-    if (!line->defined)
-        return effect;
-    return dd_and(synchronous->kernel, effect, encode_condition(&encoder, line->defined));
+    for (size_t i = 0; i < line->assignments.count; i++) {
+        const Assignment *assignment = &line->assignments.items[i];
+        Dd part = encode_assignment(&encoder, assignment->variable, assignment->value);
+        bool is_local = reads_only(assignment->value, assignment->variable);
+        lines->parts[index_list_find(variables, assignment->variable)] = is_local ? part : DD_TRUE;
+        if (!is_local)
+            LIST_PUSH(lines->arena, &effect.others, dd_keep(lines->roots, part));
+    }
+    effect.local =
+        dd_keep(lines->roots, dd_and_all(synchronous->kernel, lines->parts, variables->count));
+    return effect;
 }
 
-static Dd effect_of(Lines *lines, size_t index)
+static Dd with_effect(Lines *lines, size_t index, Dd moves)
 {
-    if (lines->effects[index] == UNENCODED) {
-        DdMark mark = dd_mark(lines->synchronous->kernel);
-        const Update *update = lines->update;
-        Dd effect = encode_effect(lines, index < update->lines.count ? &update->lines.items[index]
-                                                                     : &(UpdateLine){0});
-        lines->effects[index] = dd_keep(lines->roots, effect);
-        dd_release(lines->synchronous->kernel, mark, NULL, 0);
-    }
-    return lines->effects[index];
+    DdKernel *kernel = lines->synchronous->kernel;
+    DdMark mark = dd_mark(kernel);
+    const Update *update = lines->update;
+    Effect *effect = &lines->effects[index];
+    if (effect->local == UNENCODED)
+        *effect = encode_effect(lines, index < update->lines.count ? &update->lines.items[index]
+                                                                   : &(UpdateLine){0});
+    for (size_t i = 0; i < effect->others.count; i++)
+        moves = dd_and(kernel, moves, effect->others.items[i]);
+    return dd_release_but(kernel, mark, dd_and(kernel, moves, effect->local));
 }
 
 Dd lines_applied(Lines *lines, Dd moves)
@@ -91,10 +116,10 @@ Dd lines_applied(Lines *lines, Dd moves)
             continue;
         Dd enabled = dd_and(kernel, moves, guard_of(lines, i));
         LIST_PUSH(scratch, &guards, enabled);
-        LIST_PUSH(scratch, &outcomes, dd_and(kernel, enabled, effect_of(lines, i)));
+        LIST_PUSH(scratch, &outcomes, with_effect(lines, i, enabled));
     }
     Dd resting = dd_and_not(kernel, moves, dd_or_all(kernel, guards.items, guards.count));
-    LIST_PUSH(scratch, &outcomes, dd_and(kernel, resting, effect_of(lines, count)));
+    LIST_PUSH(scratch, &outcomes, with_effect(lines, count, resting));
     Dd applied = dd_release_but(kernel, mark, dd_or_all(kernel, outcomes.items, outcomes.count));
     arena_free(scratch);
     return applied;
@@ -105,8 +130,9 @@ Factor lines_factor(Lines *lines)
     Layout *layout = lines->synchronous->layout;
     DdKernel *kernel = layout->kernel;
     const Update *update = lines->update;
-    Factor factor = {lines_applied(lines, DD_TRUE), DD_TRUE, effect_of(lines, update->lines.count),
-                     .is_update = true, .place = NONE};
+    Factor factor = {lines_applied(lines, DD_TRUE), DD_TRUE,
+                     with_effect(lines, update->lines.count, DD_TRUE), .is_update = true,
+                     .place = NONE};
     for (size_t i = 0; i < update->variables.count; i++) {
         size_t place = synchronous_place_of(layout, update->variables.items[i]);
         factor.place = place < factor.place ? place : factor.place;

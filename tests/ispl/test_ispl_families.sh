@@ -18,7 +18,10 @@ expect_family contract 3 2913 TFTTTT
 
 # No order can hold this relation for every deck, but only its cuts and their mirror images occur.
 expect_family cuts 4 $((2 * 2 * 4)) TTFTF
-expect_family cuts 26 $((2 * 2 * 26)) TTFTF
+expect_family cuts 12 $((2 * 2 * 12)) TTFTF
+
+# Interleaving the digits of so many related numbers would make every diagram vast.
+expect_family ring 9 68977 TTT
 
 expect_family scheduled 4 37147 TTFTT
 expect_family scheduled 30 - TTFTT

@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     bool suits_mcmas; /* it keeps clear of valid ISPL that MCMAS rejects or mishandles */
     bool single_assignment;
+    bool has_ballast; /* the text gets an agent that never moves, but whose relation is vast */
     int first_player; /* 1 if the file has no environment */
     int end_player;
     Player players[MAX_PLAYERS];

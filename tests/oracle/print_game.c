@@ -158,6 +158,24 @@ static void print_player(Printer *printer, const Player *player)
     text_add(text, "  end Evolution\nend Agent\n");
 }
 
+enum { BALLAST_VARIABLES = 8 };
+
+/* Its variables stay 0. From any other valuation a line would rotate them. */
+static void print_ballast(Text *text)
+{
+    text_add(text, "Agent Ballast\n  Vars:");
+    for (int i = 0; i < BALLAST_VARIABLES; i++)
+        text_addf(text, " b%d : 0..%d;", i, BALLAST_VARIABLES - 1);
+    text_add(text, " end Vars\n  Actions = {rest}; Protocol: Other : {rest}; end Protocol\n"
+                   "  Evolution:\n");
+    for (int turn = 1; turn < BALLAST_VARIABLES; turn++) {
+        for (int i = 0; i < BALLAST_VARIABLES; i++)
+            text_addf(text, "%s b%d = b%d", i ? " and" : "   ", i, (i + turn) % BALLAST_VARIABLES);
+        text_addf(text, " if b0 = %d;\n", turn);
+    }
+    text_add(text, "  end Evolution\nend Agent\n");
+}
+
 static void print_shared_sections(Printer *printer)
 {
     const Game *game = printer->game;
@@ -165,8 +183,10 @@ static void print_shared_sections(Printer *printer)
     text_add(text, "Evaluation\n");
     for (int i = 0; i < ALL_PROPOSITIONS; i++)
         text_addf(text, "  p%d if %s;\n", i, term_text(printer, game->propositions[i]));
-    text_addf(text, "end Evaluation\nInitStates\n  %s;\nend InitStates\nGroups\n",
-              term_text(printer, game->initial));
+    text_addf(text, "end Evaluation\nInitStates\n  %s", term_text(printer, game->initial));
+    for (int i = 0; game->has_ballast && i < BALLAST_VARIABLES; i++)
+        text_addf(text, " and Ballast.b%d = 0", i);
+    text_add(text, ";\nend InitStates\nGroups\n");
     unsigned stride = 1U << game->first_player;
     for (unsigned group = stride; group < 1U << game->end_player; group += stride) {
         text_addf(text, "  g%u = ", group);
@@ -187,6 +207,8 @@ GameText game_text(Arena *arena, const Game *game)
     for (printer.player = game->first_player; printer.player < game->end_player; printer.player++)
         print_player(&printer, &game->players[printer.player]);
     printer.player = -1;
+    if (game->has_ballast)
+        print_ballast(&printer.text);
     print_shared_sections(&printer);
     GameText text = {0};
     text_add(&printer.text, "Formulae\n");

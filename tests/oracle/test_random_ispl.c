@@ -17,6 +17,7 @@ struct Contest {
     Reading reading;
     const char *const *command; /* for a rival that is a program */
     bool has_mcmas_bugs;
+    bool adds_ballast;
     Arena *arena;
     Game *game;
     const char *subject; /* of the disagreement that is being shrunk */
@@ -197,7 +198,9 @@ static bool rival_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
     Contest *contest = context;
     contest->arena = arena;
     contest->game = game_generate(arena, seed, contest->reading != READING_PERFECT);
+    contest->game->has_ballast = contest->adds_ballast;
     if ((contest->has_mcmas_bugs && !contest->game->suits_mcmas) ||
+        (contest->adds_ballast && contest->game->single_assignment) ||
         (contest->reading == READING_ATLK_2 && !adapt_to_atlk_2(contest->game)))
         return true;
     contest->subject = compare_game(arena, contest, tally).subject;
@@ -218,6 +221,12 @@ static void try_contest(void **state, const char *title, size_t usual_cases, Con
 static void troth_agrees(void **state)
 {
     try_contest(state, "ISPL", 400, (Contest){0});
+}
+
+/* With ballast, troth works out the relation for the reached states alone. */
+static void troth_agrees_with_ballast(void **state)
+{
+    try_contest(state, "ISPL, with ballast", 80, (Contest){.adds_ballast = true});
 }
 
 static void troth_agrees_on_atlk_2(void **state)
@@ -244,9 +253,8 @@ static void mcmas_agrees(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(troth_agrees),
-        FIXTURE_TEST(troth_agrees_on_atlk_2),
-        FIXTURE_TEST(troth_agrees_on_uniform),
+        FIXTURE_TEST(troth_agrees),           FIXTURE_TEST(troth_agrees_with_ballast),
+        FIXTURE_TEST(troth_agrees_on_atlk_2), FIXTURE_TEST(troth_agrees_on_uniform),
         FIXTURE_TEST(mcmas_agrees),
     };
     const char *only = getenv("ORACLE_ONLY");
