@@ -99,19 +99,20 @@ static bool passes_doubt_on(const Remark *doubt)
 }
 
 /* Each branch must give its operator's operand the value that the remark claims for the operator. A
- * play is only one outcome of a strategy, so it is just replayed. */
+ * strategy that keeps to its goal on every outcome may be shown on an unfair one. */
 static bool branches_bear_out(Arena *arena, const System *system, const Trace *trace, bool is_fair)
 {
     for (size_t i = 0; i < trace->remarks.count; i++) {
         const Remark *remark = &trace->remarks.items[i];
-        if (!remark->branch || remark->kind == REMARK_STRATEGY)
+        if (!remark->branch)
             continue;
         bool is_doubt = remark->kind == REMARK_LOOK_ALIKE;
         size_t at = is_doubt ? remark->branch_at : remark->at;
         const Trace *whole = with_its_past(
             arena, is_doubt ? &(Trace){remark->branch->start, .session = trace->session} : trace,
             is_doubt ? 0 : at, remark->branch);
-        if (is_fair && whole->loop != NONE &&
+        bool is_win = remark->kind == REMARK_STRATEGY && remark->holds;
+        if (is_fair && !is_win && whole->loop != NONE &&
             !evidence_loop_is_fair(arena, system, whole, system->fairness))
             return false;
         if (!passes_doubt_on(remark) &&

@@ -110,8 +110,8 @@ static void show_strategy(Spot *spot, Goal goal)
     Query *query = evidence->query;
     Run *play =
         run_new(query, evidence->scratch, dd_minterm(query->kernel, query->bits, spot->valuation));
-    if (!goal.holds || evidence->branches == MOST_BRANCHES ||
-        !strategies_play(play, goal.formula)) {
+    if (evidence->branches == MOST_BRANCHES ||
+        !(goal.holds ? strategies_play : strategies_lose)(play, goal.formula)) {
         remark(spot, REMARK_VALUE, goal);
         return;
     }

@@ -12,6 +12,11 @@ Dd strategies_states(Query *query, const Expr *formula);
  * Returns false if no one strategy stands behind the verdict. */
 bool strategies_play(Run *run, const Expr *formula);
 
+/* The same for a state in which it does not hold: the coalition misses its goal, and passes no
+ * state from which it could have won. Returns false if there is no such run, or none that is
+ * affordable. */
+bool strategies_lose(Run *run, const Expr *formula);
+
 /* ---- Between the files of strategies ---- */
 
 typedef struct {

@@ -230,7 +230,9 @@ static const char *remark_text(Arena *arena, const StoryRemark *told)
                 ? string_format(arena, "the one after step %zu of this run", remark->branch_at)
                 : "the start of this run");
     case REMARK_STRATEGY:
-        return string_format(arena, "%s, as these choices show", value);
+        return string_format(arena, "%s, as %s", value,
+                             remark->holds ? "these choices show"
+                                           : "all choices can be thwarted, like these");
     default:
         return value;
     }

@@ -25,7 +25,7 @@ typedef enum {
     REMARK_BRANCH,     /* so it has, because of `branch`, which starts in this state */
     REMARK_LOOK_ALIKE, /* so it has, because `agent` cannot tell this state from the one that
                           `branch`, a run from an initial state, reaches after `branch_at` steps */
-    REMARK_STRATEGY,   /* so it has, by the choices that the coalition makes in `branch` */
+    REMARK_STRATEGY,   /* so it has, as the coalition wins, or cannot help losing, in `branch` */
 } RemarkKind;
 
 /* Why the run matters, at the state that it reaches after `at` steps. */

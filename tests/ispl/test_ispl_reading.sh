@@ -76,3 +76,33 @@ echo 'property past: AG (top -> X- (x >= 2 and F- p))' >more.troth
 run 1 check m.ispl more.troth --json -p '<g> F (top and X- !top)' -p 'AG (Counter.mode = slow)' \
     -p 'O(Counter, !deadlock)'
 json '[.models[0].results[].verdict] == ["holds", "holds", "holds", "holds", "holds", "fails", "holds"]'
+
+# A lost game is shown without blunders. From `fork` the Runner cannot force `home`, for the Guard
+# may block; straying into the `pit` would miss it sooner, but only by way of `porch`, which wins.
+cat >game.ispl <<'END'
+Agent Runner
+  Vars: at : {fork, porch, pit, home, lane, field, hedge}; end Vars
+  Actions = {go, stray}; Protocol: Other : {go, stray}; end Protocol
+  Evolution:
+    at = porch if at = fork and Guard.Action = doze;
+    at = home if at = porch and Action = go;
+    at = pit if at = porch and Action = stray;
+    at = lane if at = fork and Guard.Action = block;
+    at = field if at = lane;
+    at = hedge if at = field;
+  end Evolution
+end Agent
+Agent Guard
+  Vars: awake : boolean; end Vars
+  Actions = {doze, block}; Protocol: Other : {doze, block}; end Protocol
+  Evolution: awake = true if awake = true; end Evolution
+end Agent
+Evaluation home if Runner.at = home; lost if Runner.at = pit or Runner.at = hedge; end Evaluation
+InitStates Runner.at = fork and Guard.awake = true; end InitStates
+Groups runner = {Runner}; end Groups
+Formulae <runner>F home; <runner>G !lost; <runner>(!lost U home); end Formulae
+END
+run 1 check game.ispl --json
+json '[.models[0].results[] | select(.kind == "property") | .trace.remarks[0].branch |
+       [.steps[].changes["Runner.at"] // empty, .ending]] ==
+      [["lane", "field", "hedge", "loop"], ["lane", "field", "hedge", "open"], ["lane", "field", "hedge", "open"]]'
