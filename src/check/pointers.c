@@ -17,8 +17,12 @@ static void mark_indexes(System *system, const Expr *expr)
         return;
     if (expr->per_session && expr_session(expr))
         mark(system, expr_session(expr));
-    for (size_t i = 0; i < expr->count; i++)
+    bool is_equality = expr->kind == EXPR_EQUAL || expr->kind == EXPR_NOT_EQUAL;
+    for (size_t i = 0; i < expr->count; i++) {
+        if (is_equality && expr_meaning(expr->operands[i])->kind == EXPR_SELF)
+            mark(system, expr->operands[1 - i]);
         mark_indexes(system, expr->operands[i]);
+    }
 }
 
 const System *with_pointers_marked(Arena *arena, const System *system)

@@ -66,3 +66,20 @@ for n in 2 5 30; do
     json 'result("no-deadlock").verdict == "holds"'
     verdicts hf
 done
+
+# A turn goes round. The holder is at one of three places, and each of the others at one of two.
+diagram ring.puml '|Node|' start repeat 'switch (wait)' 'case ([turn = self])' ':Work;' endswitch \
+    ':Pass' 'turn := turn % N + 1;' 'repeat while (true)'
+cat >ring.troth <<'END'
+const N = 2
+agent Node[N]
+var turn : 1..N = 1
+property each_works: AG AF Work
+property in_order: AG (Pass[1] -> X turn = 2)
+property first_keeps_it: AG (Pass[1] -> X turn = 1)
+END
+for n in 2 3 12; do
+    run 1 check ring.puml -D N=$n --json
+    json ".models[0].reachable_states == \"$((3 * n * 2 ** (n - 1)))\""
+    verdicts hhf
+done
