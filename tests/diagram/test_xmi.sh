@@ -128,6 +128,11 @@ xmi "$(activity Main "$ends$(actions A B After Undo)$(node AcceptEventAction Can
 finds_nothing
 proves m.xmi 'EF (A and X Cancel)' 'AG (Cancel -> G not B)' 'AG (B -> G not Cancel)'
 
+# An event that does not interrupt happens once for each time that its region is entered.
+xmi "$(activity Main "$ends$(actions A B)$(node MergeNode m)$(node AcceptEventAction Ping)" \
+    "$(element group "InterruptibleActivityRegion node='A Ping'" R)" "$(flows s,m,A,B,m)")"
+proves m.xmi 'AG (Ping -> X (not Ping W B))' 'AG (B -> X E Ping)'
+
 # Enterprise Architect: two diagrams in one invented activity, with activities drawn as steps.
 shown() { for id in "${@:2}"; do echo "<element subject='$id' geometry='$1'/>"; done; }
 xmi "$(element packagedElement Package Shop "$(activity Order)" \

@@ -204,6 +204,17 @@ static void a_signal_is_lost_if_nobody_waits(void **state)
     assert_string_equal(summarise(*state, late), "6 no-deadlock can-finish");
 }
 
+static void a_waiting_token_takes_only_one_signal(void **state)
+{
+    const Fit *fit = fit_pools(
+        *state,
+        START(s) NODE(intermediateThrowEvent, Shout, "", SIGNAL) EXCLUSIVE(x) END(e)
+        FLOW(s, Shout) FLOW(Shout, x) FLOW(x, Shout) FLOW(x, e),
+        CATCHER FLOW(s2, Hear), "");
+    /* The start; then the thrower may go on or has ended, and the catcher has heard or not. */
+    assert_string_equal(summarise(*state, fit), "5");
+}
+
 static void an_end_event_takes_one_token_in_each_run(void **state)
 {
 #define FORKED START(s2) PARALLEL(f) TASK(A) TASK(B) END(e1) FLOW(s2, f) FLOW(f, A) FLOW(f, B) FLOW(A, e1)
@@ -216,6 +227,34 @@ static void an_end_event_takes_one_token_in_each_run(void **state)
                         FLOW(s2, f) FLOW(f, A) FLOW(f, B) FLOW(A, j) FLOW(B, j) FLOW(j, f2)
                         FLOW(f2, e1) FLOW(f2, e2)),
                    "", "5");
+}
+
+static void a_finished_session_takes_no_part_in_together(void **state)
+{
+    /* In each session `e` takes one token: from Close if `late`, and otherwise from the other branch. */
+    const Fit *fit = fit_definitions(
+        *state,
+        "<collaboration id='all'><participant id='b' name='Bidder' processRef='p'/></collaboration>"
+        "<process id='p'>"
+        START(s) PARALLEL(f) EXCLUSIVE(x) EXCLUSIVE(y) TASK(Close) END(e) END(e2) END(e3)
+        FLOW(s, f) FLOW(f, x) FLOW(f, y) FLOW_IF(x, Close, "late") FLOW_IF(x, e2, "not late")
+        FLOW(Close, e) FLOW_IF(y, e, "not late") FLOW_IF(y, e3, "late") "</process>",
+        "agent Bidder[2]\nvar Bidder.late : bool = any\ntogether \"Close\"");
+    /* Neither is late: 4 * 4. One is: 4 * 4 before Close and 2 after. Both are: 4 * 4 and 2 * 2. */
+    assert_string_equal(summarise(*state, fit), "72");
+}
+
+static void tokens_meet_before_the_join_ahead_of_them_fires(void **state)
+{
+    /* A token waits behind the merge. A's step brings both its partner and, by way of another join,
+     * a second token behind the merge, which is left over. */
+    expect_process(state,
+                   START(s) PARALLEL(f) PARALLEL(f2) PARALLEL(inner) PARALLEL(outer) EXCLUSIVE(m)
+                   EXCLUSIVE(one) EXCLUSIVE(two) TASK(A) END(e)
+                   FLOW(s, f) FLOW(f, m) FLOW(f, A) FLOW(A, f2) FLOW(f2, outer) FLOW(f2, one)
+                   FLOW(f2, two) FLOW(one, inner) FLOW(two, inner) FLOW(inner, m) FLOW(m, outer)
+                   FLOW(outer, e),
+                   "", "2 no-deadlock can-finish safe");
 }
 
 static void what_depends_on_an_unmodelled_construct_is_unknown(void **state)
@@ -247,7 +286,10 @@ int main(void)
         FIXTURE_TEST(each_message_starts_a_run_of_its_own),
         FIXTURE_TEST(a_message_left_at_the_end_is_only_advice),
         FIXTURE_TEST(a_signal_is_lost_if_nobody_waits),
+        FIXTURE_TEST(a_waiting_token_takes_only_one_signal),
         FIXTURE_TEST(an_end_event_takes_one_token_in_each_run),
+        FIXTURE_TEST(a_finished_session_takes_no_part_in_together),
+        FIXTURE_TEST(tokens_meet_before_the_join_ahead_of_them_fires),
         FIXTURE_TEST(what_depends_on_an_unmodelled_construct_is_unknown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -198,6 +198,14 @@ static void together_can_complete_a_join_in_some_sessions(void **state)
                     "agent B[2]\ntogether \"Close\"", "8");
 }
 
+static void together_needs_its_effects_in_range_in_every_session(void **state)
+{
+    /* Four starts, of which only the one with both at 1 has a step. */
+    assert_plantuml(state, "|B|\nstart\n:Close\nx := 1 / x;\nstop",
+                    "agent B[2]\nvar B.x : 0..1 = any\ntogether \"Close\"",
+                    "5 no-deadlock can-finish in-range");
+}
+
 #define SPINNER "start\nfork\nwhile (true)\n:Spin;\nendwhile\nfork again\n:Work;\nend fork"
 
 static void fair_progress_moves_a_token_that_always_can(void **state)
@@ -275,6 +283,7 @@ int main(void)
         FIXTURE_TEST(sessions_run_side_by_side),
         FIXTURE_TEST(together_waits_for_every_unfinished_session),
         FIXTURE_TEST(together_can_complete_a_join_in_some_sessions),
+        FIXTURE_TEST(together_needs_its_effects_in_range_in_every_session),
         FIXTURE_TEST(fair_progress_moves_a_token_that_always_can),
         FIXTURE_TEST(fair_choices_take_each_branch_in_each_session),
         FIXTURE_TEST(edges_that_parted_at_a_fork_join),

@@ -101,6 +101,27 @@ static void a_pile_that_only_shrinks_comes_to_an_end(void **state)
                     "? safe bounded");
 }
 
+static void a_pile_may_grow_for_ever(void **state)
+{
+    /* B takes one order, so none is a deadlock and two leave one unread. */
+    assert_plantuml(
+        state, "|A|\nstart\nwhile (more)\n:order>\nendwhile\n:Close;\n|B|\n:order<\nstop",
+        "property closes: F Close", "? no-deadlock can-finish bounded messages-read closes");
+}
+
+static void new_arrivals_are_no_progress_for_a_pile(void **state)
+{
+    assert_plantuml(state, SPAWNER("detach", "end"),
+                    "fair progress\nproperty served: AG (Order -> F Serve)", "? safe bounded");
+}
+
+static void endless_draining_makes_no_run_fair(void **state)
+{
+    /* After Close only so many can be served, so no fair run has it. */
+    assert_plantuml(state, SPAWNER("detach", "end"), "fair Serve\nproperty closes: EF Close",
+                    "? safe bounded closes");
+}
+
 static void what_depends_on_a_large_count_is_not_guessed(void **state)
 {
     /* All that is unknown here is true, but the system forgets how many wait to be served. */
@@ -127,6 +148,9 @@ int main(void)
         FIXTURE_TEST(a_pump_leaves_the_variables_as_they_were),
         FIXTURE_TEST(safety_and_reachability_are_decided),
         FIXTURE_TEST(a_pile_that_only_shrinks_comes_to_an_end),
+        FIXTURE_TEST(a_pile_may_grow_for_ever),
+        FIXTURE_TEST(new_arrivals_are_no_progress_for_a_pile),
+        FIXTURE_TEST(endless_draining_makes_no_run_fair),
         FIXTURE_TEST(what_depends_on_a_large_count_is_not_guessed),
         FIXTURE_TEST(a_real_deadlock_is_found_beside_a_pile),
     };

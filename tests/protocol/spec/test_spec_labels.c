@@ -64,6 +64,8 @@ static void branches_are_open_as_their_labels_say(void **state)
         {"repeat\n:A;\nrepeat while (x != 1)", "1011 0100"},
         {"if (x < 1) then\n:A;\nelseif (x < 3) then\n:B;\nelse (rest)\n:C;\nendif",
          "1000 0110 0001"},
+        {"if (x = 0) then\n:A;\nelseif (x = 1) then\n:B;\nelseif (x < 3) then\n:C;\nendif",
+         "1000 0100 0010 0001"},
         {"if (x < 1) then\n:A;\nelseif (maybe) then\n:B;\nendif", "1000 0111 0111"},
         {"if (maybe) then\n:A;\nelseif (x < 3) then (no)\n:B;\nendif", "1111 0001 1110"},
         {"switch (q)\ncase ([x < 2])\n:A;\ncase ([else])\n:B;\ncase ([x = 1 or x = 2])\n:C;\n"
