@@ -42,11 +42,13 @@ property anyone_can_be_last: EF (final and last = self)
 property first_is_last: AF (final and last = 1)
 property second_is_never_last: AG (final -> last != 2)
 property signing_counts: AG (Sign -> X last = self)
+property only_others_sign: AG (last = self -> last != N)
+property first_knows_its_place: AG (last = 1 and last = self -> K(Guest, last = self))
 END
 for n in 2 3 6 20; do
     run 1 check register.puml -D N=$n --json
     json ".models[0].reachable_states == \"$((1 + n * 2 ** (n - 1)))\""
-    verdicts hhffh
+    verdicts hhffhfh
 done
 json 'result("second_is_never_last").trace.steps | length == 20 and last.agent == "Guest[2]"'
 
@@ -83,3 +85,17 @@ for n in 2 3 12; do
     json ".models[0].reachable_states == \"$((3 * n * 2 ** (n - 1)))\""
     verdicts hhf
 done
+
+# A condition on all sessions, under a past operator, is mirrored in one bit. Each step adds one vote.
+diagram poll.puml '|Voter|' start ':Vote' 'voted := true;' stop
+printf '%s\n' 'agent Voter[5]' 'var Voter.voted : bool = false' \
+    'define two = count(v in Voter: voted[v]) = 2' >poll.troth
+run 1 check poll.puml -p 'EX F- two' -p 'AX AX F- two' --json
+verdicts fh
+
+# No Player can move twice running without resting, but two can take turns for ever.
+diagram turns.puml '|Player|' start 'while (true)' 'switch (turn)' 'case ([last != self])' ':Play' \
+    'last := self;' endswitch 'if (tired) then' ':Stop;' ':Sit;' ':Yawn;' ':Rest;' endif endwhile
+printf '%s\n' 'agent Player[3]' 'var last : 0..3 = 0' >turns.troth
+run 1 check turns.puml -p 'F exists p in Player: Rest[p]' --json
+verdicts f

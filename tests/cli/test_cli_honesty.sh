@@ -35,6 +35,8 @@ for formula in 'AG (Withdraw <-> deadlock)' 'AG not (Withdraw so Accept)' 'AG no
 done
 ask 0 'forall s in Slave: AG (challenges[s] > MAX -> Attack[s])'
 json 'result("p").notes[0] | contains("`challenges[s] > MAX` is never true")'
+ask 0 'AG not ((outcome = joined or challenges > MAX) so outcome = refused)'
+json 'result("p").notes[0] | contains("`challenges > MAX` is never true")'
 ask 0 'AG (violated(join) -> F Timeout)'
 json 'result("p").notes[0] | contains("`violated(join)` is never true")'
 ask 0 'AG (Attack and Challenge <-> Accept and Refuse and done)'

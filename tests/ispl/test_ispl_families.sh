@@ -37,3 +37,28 @@ InitStates P.x = 0; end InitStates
 Formulae AG EF top; end Formulae
 END
 expect_answer counter.ispl ok 1000000001 T
+
+# Goals so large that a short win is tried first. The Environment can keep y at 0, but must count.
+cat >product.ispl <<'END'
+Agent Environment
+  Vars: x : 0..63; y : 0..63; z : 0..4095; end Vars
+  Actions = {a, b, c}; Protocol: Other : {a, b, c}; end Protocol
+  Evolution:
+    x = x + 1 if Action = a and x < 63;
+    y = y + 1 if Action = b and y < 63;
+    z = z + 1 if Action = c and z < 4095;
+  end Evolution
+end Agent
+Agent P
+  Vars: idle : boolean; end Vars Actions = {go}; Protocol: Other : {go}; end Protocol
+  Evolution: idle = true if idle = true; end Evolution
+end Agent
+Evaluation
+  product if Environment.x * Environment.y = Environment.z + 1;
+  second if Environment.x + Environment.y + Environment.z = 2;
+end Evaluation
+InitStates Environment.x = 0 and Environment.y = 0 and Environment.z = 0 and P.idle = true; end InitStates
+Groups g = {P}; end Groups
+Formulae <g>F product; <g>F (product or second); end Formulae
+END
+expect_answer product.ispl ok $((1 << 24)) FT

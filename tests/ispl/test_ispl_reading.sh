@@ -57,6 +57,16 @@ model '' '' 'LTL (!top) U top; CTL* A ((F top) and p); A(!top U top);'
 run 0 check m.ispl
 omits err 'as in MCMAS'
 
+# Games with one goal differ in what must hold on the way.
+model '' '' '<g>F top; <g>(p U top);'
+run 1 check m.ispl --json
+json '[.models[0].results[] | select(.kind == "property") | .verdict] == ["holds", "fails"]'
+
+# The one step ends in a state with no successor, so it lies on a path of CTL but on none of CTL*.
+model 'x = x + 4 if x = 1; x = 1 if x = 0;' '' 'EX !p;'
+run 1 check m.ispl --json -p 'both: EX true and not E (X true or X p)'
+json 'result("both").verdict == "holds"'
+
 # Signs and infinities, for every y in -2..2.
 for truth in '3 / Counter.y * Counter.y = 3 or Counter.y = 0' \
     '1 / Counter.y < 0 or Counter.y >= 0' '1 / Counter.y <= 1 or Counter.y = 0' \
