@@ -170,6 +170,12 @@ static void check_count_and_support(Trial *trial)
     DdKernel *kernel = trial->kernel;
     const char *count = dd_count(kernel, trial->arena, trial->f, cube_of(kernel, ALL_VARIABLES));
     assert_int_equal(strtoul(count, NULL, 10), rows_that_hold(&trial->fs));
+    size_t counted = random_below(&trial->seed, TRUTH_ROWS);
+    for (size_t variable = 0; variable < TRUTH_VARIABLES; variable++)
+        counted |= (size_t)depends_on(&trial->fs, variable) << variable;
+    count = dd_count(kernel, trial->arena, trial->f, cube_of(kernel, counted));
+    assert_int_equal(strtoul(count, NULL, 10) << (TRUTH_VARIABLES - __builtin_popcountl(counted)),
+                     rows_that_hold(&trial->fs));
     DdBitList support = dd_support(kernel, trial->arena, trial->f);
     size_t found = 0;
     for (size_t i = 0; i < support.count; i++) {

@@ -1,8 +1,10 @@
 /* Systems with known answers at some scale, and what the kernel does when it is stopped. */
 #include "bdd/events.h"
+#include "bdd/kernel.h"
 #include "bdd/truth.h"
 
 #include <gmp.h>
+#include <string.h>
 
 enum { MEMBER_BITS = 2, WAITING = 0, SEATED = 1, GONE = 2, ASKING = 3 };
 
@@ -228,6 +230,53 @@ static void automatic_sifting_prevents_an_explosion(void **state)
     assert_true(dd_size(kernel, halves_are_equal(kernel, HALF)) < (size_t)100 * THRESHOLD);
 }
 
+enum { NUMBER_BITS = 20, LARGEST_DIVISOR = 37 };
+
+/* That the number in the first bits is a multiple of `divisor`. */
+static Dd is_multiple(DdKernel *kernel, size_t divisor)
+{
+    Dd by_remainder[LARGEST_DIVISOR] = {DD_TRUE};
+    for (DdBit bit = NUMBER_BITS; bit-- > 0;) {
+        Dd above[LARGEST_DIVISOR] = {DD_FALSE};
+        for (size_t i = 0; i < divisor; i++)
+            above[i] = dd_ite(kernel, dd_current(kernel, bit), by_remainder[(2 * i + 1) % divisor],
+                              by_remainder[2 * i % divisor]);
+        memcpy(by_remainder, above, sizeof above);
+    }
+    return by_remainder[0];
+}
+
+/* Two events with one top, whose guards make their union too large, count to 7 by turns. */
+static void events_that_stay_apart_are_saturated_together(void **state)
+{
+    enum { WIDTH = 3 };
+    Arena *arena = ((Fixture *)*state)->arena;
+    DdKernel *kernel = kernel_of_shape(arena, NUMBER_BITS + WIDTH, (Shape){0});
+    Dd guards[] = {is_multiple(kernel, 31), is_multiple(kernel, LARGEST_DIVISOR)};
+    DdEvent turns[2] = {{DD_FALSE, DD_TRUE}, {DD_FALSE, DD_TRUE}};
+    for (size_t from = 0; from + 1 < 1 << WIDTH; from++) {
+        DdEvent one = change(kernel, NUMBER_BITS, WIDTH, from, from + 1);
+        Dd guarded = dd_and(kernel, one.relation, guards[from % 2]);
+        turns[from % 2] = (DdEvent){dd_or(kernel, turns[from % 2].relation, guarded), one.writes};
+    }
+    DdEvents *events = dd_events_new(kernel, arena, turns, COUNT_OF(turns));
+    Dd start = spells(kernel, 0, NUMBER_BITS + WIDTH, 0, 0);
+    assert_int_equal(dd_saturate(events, DD_FORWARD, start, DD_TRUE),
+                     spells(kernel, 0, NUMBER_BITS, 0, 0));
+}
+
+static void nothing_is_stored_under_a_tag_that_is_lent_again(void **state)
+{
+    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, 1, (Shape){0});
+    Key key = {dd_current(kernel, 0), DD_TRUE, 0};
+    /* There are fewer tags than entries, so they start over. */
+    for (size_t left = kernel->cache.mask + 1; left > 0; left--) {
+        uint32_t tag = cache_lend_tag(kernel, FOR_SETS);
+        assert_int_equal(cache_find(kernel, key, tag), NO_DD);
+        cache_store(kernel, key, tag, DD_TRUE);
+    }
+}
+
 static void bits_go_below_their_anchors(void **state)
 {
     DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, 3, (Shape){0});
@@ -272,6 +321,8 @@ int main(void)
         FIXTURE_TEST(garbage_gives_way_under_a_memory_limit),
         FIXTURE_TEST(sifting_finds_the_linear_order),
         FIXTURE_TEST(automatic_sifting_prevents_an_explosion),
+        FIXTURE_TEST(events_that_stay_apart_are_saturated_together),
+        FIXTURE_TEST(nothing_is_stored_under_a_tag_that_is_lent_again),
         FIXTURE_TEST(bits_go_below_their_anchors),
         FIXTURE_TEST(a_copy_reads_the_other_block),
         FIXTURE_TEST(roots_last_as_long_as_their_arena),
