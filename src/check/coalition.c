@@ -105,7 +105,7 @@ static Coalition *coalition_new(const Model *model, const bool *is_member)
         coalition->united.steps = synchronous_moves_by_case(synchronous, kept);
         arrange_fronts(coalition, coalition->united.steps->list);
     } else {
-        Relation *relation = relation_new(arena, synchronous, kept, CLUSTER_NODES);
+        Relation *relation = relation_new(arena, synchronous, kept, thresholds()->largest_cluster);
         coalition->united.steps = relation_moves_within(relation, model->reachable);
         LIST_PUSH(arena, &coalition->fronts, *coalition_united(coalition));
     }

@@ -1,5 +1,7 @@
 #include "check/effort.h"
 
+#include "check/thresholds.h"
+
 bool effort_try(DdKernel *kernel, Budget *budget, uint64_t allowance, BudgetWork *work,
                 void *context)
 {
@@ -17,21 +19,15 @@ bool effort_try(DdKernel *kernel, Budget *budget, uint64_t allowance, BudgetWork
 
 void effort_consider_sifting(DdKernel *kernel, Sifter *sifter)
 {
-    /* Sifting costs as much for each live node as making 15 to 150 does, the more the larger. */
-    enum {
-        LARGEST_SIFTED = 500000,
-        LEAST_WORK = 200000,
-        WORK_PER_LIVE_NODE = 80,
-        LOOKS_PER_DOUBLING = 3
-    };
+    enum { LARGEST_SIFTED = 500000, LOOKS_PER_DOUBLING = 3 };
     uint64_t made = dd_statistics(kernel).nodes_made;
-    if (made < LEAST_WORK || made < sifter->next_look)
+    if (made < thresholds()->least_work_to_sift || made < sifter->next_look)
         return;
     sifter->next_look = made + made / LOOKS_PER_DOUBLING;
     dd_collect(kernel);
     size_t live = dd_statistics(kernel).nodes;
     if (live > LARGEST_SIFTED || live < 2 * sifter->sifted_size ||
-        made - sifter->last_sifted < WORK_PER_LIVE_NODE * live)
+        made - sifter->last_sifted < thresholds()->work_per_sifted_node * live)
         return;
     dd_sift(kernel);
     sifter->last_sifted = dd_statistics(kernel).nodes_made;

@@ -1,6 +1,7 @@
 #include "check/run.h"
 
 #include "check/synchronous.h"
+#include "check/thresholds.h"
 
 #include <assert.h>
 
@@ -152,13 +153,13 @@ static void trace_rings_back(const Search *search)
 static bool search_breadth_first(Search *search)
 {
     /* Among many sessions only a run of a few steps is within reach, so a long try is wasted. */
-    enum { ALLOWANCE = 200000, MANY_SESSIONS = 8, AMONG_MANY = 10000, FOR_EACH_OF_MANY = 100 };
+    enum { MANY_SESSIONS = 8, AMONG_MANY = 10000, FOR_EACH_OF_MANY = 100 };
     DdKernel *kernel = search->moves->kernel;
     Budget *budget = arena_budget(search->run->arena);
     uint64_t made = dd_statistics(kernel).nodes_made;
     size_t sessions = search->run->query->layout->system->session_count;
-    uint64_t limit =
-        made + (sessions < MANY_SESSIONS ? ALLOWANCE : AMONG_MANY + FOR_EACH_OF_MANY * sessions);
+    uint64_t limit = made + (sessions < MANY_SESSIONS ? thresholds()->shortest_run_allowance
+                                                      : AMONG_MANY + FOR_EACH_OF_MANY * sessions);
     uint64_t outer = dd_limit_work(kernel, search->moves->joint ? 0 : limit);
     Stop stop = budget_try(budget, spread_rings, search);
     dd_limit_work(kernel, outer);

@@ -179,11 +179,12 @@ static Dd force_always(const Game *game, ConditionList conditions)
  * diagrams. The radius grows until the game is won or the ball is no longer much the smaller. */
 static bool is_won_nearby(const Game *game)
 {
-    enum { SMALLEST_WORTH_TRYING = 3000, LARGEST_RADIUS = 12, SHARE_OF_THE_GOAL = 2 };
+    enum { LARGEST_RADIUS = 12, SHARE_OF_THE_GOAL = 2 };
     Query *query = game->query;
     DdKernel *kernel = query->kernel;
     size_t goal_size = dd_size(kernel, game->goal);
-    if (game->asked == query->states || !is_plain(game) || goal_size < SMALLEST_WORTH_TRYING)
+    if (game->asked == query->states || !is_plain(game) ||
+        goal_size < thresholds()->least_goal_for_short_wins)
         return false;
     DdMark mark = dd_mark(kernel);
     Dd ball = game->asked;

@@ -13,10 +13,8 @@
 
 enum {
     RACERS = 2 * ORDER_STYLES, /* each style, with crowds separated and with them interleaved */
-    FIRST_ALLOWANCE = 100000,
     WORK_PER_CONDITION = 2,
     MINOR_SHARE = 8, /* a racer that is behind, or a try for one diagram, gets one part in this */
-    LARGEST_WHOLE = 400000,
     STEPS_COMPARED = 200,
 
     /* Up to here the relation is worked out for the reached states alone. */
@@ -63,7 +61,7 @@ static void join_whole(void *context)
 {
     Joining *job = context;
     size_t limit = job->racer->allowance / MINOR_SHARE;
-    limit = limit < LARGEST_WHOLE ? limit : LARGEST_WHOLE;
+    limit = limit < thresholds()->largest_whole ? limit : thresholds()->largest_whole;
     split_if_whole(job->racer, relation_coarsened(job->scratch, job->racer->relation, limit));
 }
 
@@ -195,7 +193,8 @@ static void prepare(Racer *racer)
     if (!model->moves && model->synchronous->cases.count > 0) {
         model->moves = synchronous_moves_by_case(model->synchronous, NULL);
     } else if (!model->moves) {
-        racer->relation = relation_new(racer->arena, model->synchronous, NULL, CLUSTER_NODES);
+        racer->relation =
+            relation_new(racer->arena, model->synchronous, NULL, thresholds()->largest_cluster);
         model->moves =
             moves_of_joint(racer->arena, layout->kernel, relation_image, racer->relation);
         split_if_whole(racer, racer->relation);
@@ -311,7 +310,7 @@ static Racer *race(Arena *arena, const System *system, Racer *racers)
 {
     const OrderGraph *graph = order_graph_new(arena, system, CROWDS_SEPARATED);
     size_t lanes = graph->has_separated ? RACERS : ORDER_STYLES;
-    uint64_t first = FIRST_ALLOWANCE + WORK_PER_CONDITION * graph->conditions;
+    uint64_t first = thresholds()->first_allowance + WORK_PER_CONDITION * graph->conditions;
     for (size_t lane = 0; lane < lanes; lane++) {
         Racer *racer = &racers[lane];
         if (lane == ORDER_STYLES)
@@ -341,10 +340,11 @@ Model model_of_synchronous(Arena *arena, const System *system)
     Synchronous *synchronous = model.synchronous;
     DdKernel *kernel = model.layout->kernel;
     dd_keep(model.layout->roots, model.reachable);
-    synchronous->work_to_explore = FIRST_ALLOWANCE + dd_statistics(kernel).nodes_made;
+    synchronous->work_to_explore = thresholds()->first_allowance + dd_statistics(kernel).nodes_made;
     if (!model.moves) {
         synchronous_confine(synchronous, model.reachable, winner->steps);
-        winner->relation = relation_new(winner->arena, synchronous, NULL, CLUSTER_NODES);
+        winner->relation =
+            relation_new(winner->arena, synchronous, NULL, thresholds()->largest_cluster);
     }
     if (!model.moves || model.moves->joint)
         model.moves = relation_moves_within(winner->relation, model.reachable);

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "check/effort.h"
 #include "check/model.h"
+#include "check/thresholds.h"
 
 /* A protocol or an update. */
 typedef struct {
@@ -78,8 +79,6 @@ Factor lines_factor(Lines *lines);
 /* ---- synchronous_relation.c ---- */
 
 typedef struct Relation Relation;
-
-enum { CLUSTER_NODES = 2500 };
 
 /* Joins neighbouring factors into clusters of at most `limit` nodes, and quantifies each choice
  * that only one cluster reads, unless its component is marked in `kept`, which may be NULL. The

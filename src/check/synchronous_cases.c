@@ -9,7 +9,6 @@
 #include "check/encode.h"
 
 enum {
-    LEAST_TANGLE = 200, /* below which a case is left as it is */
     WIDEST_CHOICE = 12,
     WIDEST_VARIABLE = 4,
     CANDIDATES = 4,
@@ -227,7 +226,8 @@ static CaseList best_division(Splitter *splitter, Case whole, long double least)
 static CaseList halving_division(Splitter *splitter, Case whole)
 {
     long double tangle = tangle_of(splitter, whole.parts);
-    return tangle < LEAST_TANGLE ? (CaseList){0} : best_division(splitter, whole, tangle / 2);
+    return tangle < thresholds()->least_tangle ? (CaseList){0}
+                                               : best_division(splitter, whole, tangle / 2);
 }
 
 typedef struct {

@@ -348,7 +348,7 @@ Moves *relation_moves_within(Relation *relation, Dd states)
     DdMark mark = dd_mark(kernel);
     Confinement job = {relation, states};
     bool is_whole = relation_is_whole(relation, &job.product);
-    if (!is_whole && !relation->synchronous->resists_joining) {
+    if (!is_whole && thresholds()->joins_within_states && !relation->synchronous->resists_joining) {
         job.product = states;
         is_whole = effort_try(kernel, arena_budget(relation->arena),
                               relation->synchronous->work_to_explore, conjoin_within, &job);

@@ -3,6 +3,7 @@
 #include "oracle/comparison.h"
 #include "oracle/game_space.h"
 #include "oracle/peer.h"
+#include "oracle/ways.h"
 #include "support/fixture.h"
 
 #include <stdio.h>
@@ -18,6 +19,7 @@ struct Contest {
     const char *const *command; /* for a rival that is a program */
     bool has_mcmas_bugs;
     bool adds_ballast;
+    Way way;
     Arena *arena;
     Game *game;
     const char *subject; /* of the disagreement that is being shrunk */
@@ -193,12 +195,28 @@ static bool adapt_to_atlk_2(Game *game)
     return kept > 0;
 }
 
+/* Each agent's lines fire only under one action of the Environment. */
+static void add_scheduler(Arena *arena, Game *game)
+{
+    Dice dice = {arena, 0};
+    int turns = game->players[ENVIRONMENT].choice_count;
+    for (int player = 1; turns > 0 && player < game->end_player; player++) {
+        for (size_t i = 0; i < game->players[player].evolution.count; i++) {
+            Term **guard = &game->players[player].evolution.items[i].guard;
+            *guard = dice_over(&dice, TERM_AND, *guard);
+            (*guard)->right = dice_term(&dice, TERM_CHOOSES, player % turns);
+        }
+    }
+}
+
 static bool rival_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
 {
     Contest *contest = context;
     contest->arena = arena;
     contest->game = game_generate(arena, seed, contest->reading != READING_PERFECT);
     contest->game->has_ballast = contest->adds_ballast;
+    if (contest->way == WAY_OF_CASES && seed % 4 != 0)
+        add_scheduler(arena, contest->game);
     if ((contest->has_mcmas_bugs && !contest->game->suits_mcmas) ||
         (contest->adds_ballast && contest->game->single_assignment) ||
         (contest->reading == READING_ATLK_2 && !adapt_to_atlk_2(contest->game)))
@@ -215,6 +233,7 @@ static void try_contest(void **state, const char *title, size_t usual_cases, Con
     if (contest.command && !contest.command[0])
         skip();
     contest.rival = contest.command ? compare_with_program : compare_with_library;
+    engine_take_way(contest.way);
     try_seeds(fixture->arena, title, usual_cases, rival_agrees, &contest);
 }
 
@@ -227,6 +246,21 @@ static void troth_agrees(void **state)
 static void troth_agrees_with_ballast(void **state)
 {
     try_contest(state, "ISPL, with ballast", 80, (Contest){.adds_ballast = true});
+}
+
+static void troth_agrees_by_cases(void **state)
+{
+    try_contest(state, "ISPL, by cases", 250, (Contest){.way = WAY_OF_CASES});
+}
+
+static void troth_agrees_by_clusters(void **state)
+{
+    try_contest(state, "ISPL, by clusters", 150, (Contest){.way = WAY_OF_CLUSTERS});
+}
+
+static void troth_agrees_in_a_race(void **state)
+{
+    try_contest(state, "ISPL, in a race", 150, (Contest){.way = WAY_OF_HASTE});
 }
 
 static void troth_agrees_on_atlk_2(void **state)
@@ -253,8 +287,13 @@ static void mcmas_agrees(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(troth_agrees),           FIXTURE_TEST(troth_agrees_with_ballast),
-        FIXTURE_TEST(troth_agrees_on_atlk_2), FIXTURE_TEST(troth_agrees_on_uniform),
+        FIXTURE_TEST(troth_agrees),
+        FIXTURE_TEST(troth_agrees_with_ballast),
+        FIXTURE_TEST(troth_agrees_by_cases),
+        FIXTURE_TEST(troth_agrees_by_clusters),
+        FIXTURE_TEST(troth_agrees_in_a_race),
+        FIXTURE_TEST(troth_agrees_on_atlk_2),
+        FIXTURE_TEST(troth_agrees_on_uniform),
         FIXTURE_TEST(mcmas_agrees),
     };
     const char *only = getenv("ORACLE_ONLY");

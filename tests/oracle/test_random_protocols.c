@@ -1,5 +1,6 @@
 /* troth against the naive checker on random protocols. See docs/testing.md. */
 #include "oracle/compare_protocol.h"
+#include "oracle/ways.h"
 #include "support/fixture.h"
 
 #include <stdio.h>
@@ -75,6 +76,7 @@ static void report(Failure failure, size_t seed)
 static bool troth_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
 {
     (void)context;
+    engine_take_way(seed % 3 == 0 ? WAY_OF_HASTE : WAY_USUAL);
     Protocol *protocol = protocol_generate(arena, seed);
     const char *subject = compare_protocol(arena, protocol, tally).subject;
     if (subject)
@@ -85,7 +87,7 @@ static bool troth_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
 static void random_protocols_agree_with_the_naive_checker(void **state)
 {
     Fixture *fixture = *state;
-    try_seeds(fixture->arena, "random protocols", 60, troth_agrees, NULL);
+    try_seeds(fixture->arena, "random protocols", 150, troth_agrees, NULL);
 }
 
 int main(void)

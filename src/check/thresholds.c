@@ -1,0 +1,6 @@
+#include "check/thresholds.h"
+
+const Thresholds *thresholds(void)
+{
+    return &USUAL_THRESHOLDS;
+}
