@@ -167,3 +167,16 @@ finds_nothing
 says out 'deleted from the picture'
 json '.models[0].agents == ["Café"]'
 proves m.xmi '"Pay up"'
+
+# An initial node that leads nowhere is a flaw, and no licence to start everything else.
+xmi "$(activity Main "$ends$(actions A B)" "$(flows A,B,e)")"
+finds no-dead-action
+json '.warnings | length == 1 and (.[0] | test("no edge leaves this initial node"))'
+xmi "$(activity Main "$ends$(node InitialNode spare)$(actions A)" "$(flows s,A,e)")"
+finds_nothing
+json '.warnings == []'
+
+# With no initial node, each start is a guess.
+xmi "$(activity Main "$(actions A B C)" "$(flows A,B)")"
+finds_nothing
+json '[.warnings[] | capture("no initial node, so \"(?<name>.)\" starts").name] == ["A", "C"]'

@@ -421,25 +421,62 @@ static bool starts_itself(const Drafter *drafter, size_t node)
            (uml_is_action(kind) && (drafter->is_executable || drafter->sites[node].feeds_data));
 }
 
+/* The structured node around a node, or one past the last node for the activity itself. */
+static size_t body_of(const Drafter *drafter, size_t node)
+{
+    size_t owner = drafter->nodes[node].owner;
+    return owner == NONE ? drafter->activity->nodes.count : owner;
+}
+
+/* By body. One that no edge leaves still says where its author meant to start, so if it is the only
+ * one, no other start is guessed. */
+static const bool *find_initial_nodes(Drafter *drafter)
+{
+    size_t count = drafter->activity->nodes.count;
+    bool *draws_initial = ARENA_ARRAY(drafter->model->tree->arena, bool, count + 1);
+    for (size_t i = 0; i < count; i++)
+        if (drafter->nodes[i].kind == UML_INITIAL && drafter->sites[i].core != NONE)
+            draws_initial[body_of(drafter, i)] = true;
+    for (size_t i = 0; drafter->draft.graph.nodes.count > 0 && i < count; i++) {
+        if (drafter->nodes[i].kind != UML_INITIAL || draws_initial[body_of(drafter, i)])
+            continue;
+        draws_initial[body_of(drafter, i)] = true;
+        place_node(drafter, i);
+        diagnostics_warn(drafter->model->diagnostics, drafter->nodes[i].element->position,
+                         "draw an edge from it to the first action",
+                         "no edge leaves this initial node, so it starts nothing");
+    }
+    return draws_initial;
+}
+
+static void warn_of_guessed_start(const Drafter *drafter, size_t node)
+{
+    diagnostics_warn(drafter->model->diagnostics, drafter->nodes[node].element->position,
+                     "draw an initial node",
+                     "there is no initial node, so %s starts: no edge leads to it",
+                     graph_describe_node(drafter->model->tree->arena, &drafter->draft.graph,
+                                         drafter->sites[node].core));
+}
+
 static void add_starts(Drafter *drafter)
 {
     size_t count = drafter->activity->nodes.count;
-    /* By structured node, and last for the activity itself. */
-    bool *draws_initial = ARENA_ARRAY(drafter->model->tree->arena, bool, count + 1);
+    const bool *draws_initial = find_initial_nodes(drafter);
     for (size_t i = 0; i < count; i++) {
         const UmlNode *drawn = &drafter->nodes[i];
-        if (drawn->kind == UML_INITIAL && drafter->sites[i].core != NONE)
-            draws_initial[drawn->owner == NONE ? count : drawn->owner] = true;
         if (drawn->kind == UML_ACCEPT && drawn->interruptible != NONE && is_source(drafter, i))
             watch_region(drafter, drafter->sites[i].core,
                          drafter->sites[drawn->interruptible].core);
     }
     for (size_t i = 0; i < count; i++) {
-        size_t owner = drafter->nodes[i].owner;
+        bool is_guess = !starts_itself(drafter, i);
+        if (!is_source(drafter, i) || (is_guess && draws_initial[body_of(drafter, i)]))
+            continue;
         size_t entry = drafter->sites[i].ports.entry;
-        if (is_source(drafter, i) &&
-            (starts_itself(drafter, i) || !draws_initial[owner == NONE ? count : owner]))
-            link_nodes(drafter, imply(drafter, NODE_INITIAL, entry), entry);
+        link_nodes(drafter, imply(drafter, NODE_INITIAL, entry), entry);
+        /* Structured nodes are seldom drawn with an initial node. */
+        if (is_guess && drafter->nodes[i].owner == NONE)
+            warn_of_guessed_start(drafter, i);
     }
 }
 
