@@ -180,3 +180,33 @@ json '.warnings == []'
 xmi "$(activity Main "$(actions A B C)" "$(flows A,B)")"
 finds_nothing
 json '[.warnings[] | capture("no initial node, so \"(?<name>.)\" starts").name] == ["A", "C"]'
+
+# What the picture leaves out: a stray action is deleted, and anything that is connected is named.
+# half_drawn PICTURE: of Main, only s, A, e and the edges sA and Ae are meant to be in the picture.
+half_drawn() {
+    xmi "$(activity Main "$1$ends$(actions A Hidden Stray)$(flows s,Hidden)" \
+        "$(element edge "ControlFlow source='s' target='A'" sA)" \
+        "$(element edge "ControlFlow source='A' target='e'" Ae)" \
+        "$(element edge "ControlFlow source='A' target='e'" again)")" \
+        "$(activity Unpictured "$(node InitialNode t)$(actions B Lone)$(flows t,B)")"
+}
+# shapes BEFORE AFTER: the text around each id.
+shapes() { for id in s A e sA Ae; do echo "$1$id$2"; done; }
+knows_picture() {
+    json '[.warnings[] | capture(": (?<what>[^:]*) is in no diagram, (?<how>so|but)") | .what + .how]
+          == ["\"Stray\"so", "\"Hidden\"but", "this edgebut"]'
+    json '[.models[].results[] | select(.name == "no-dead-action") | .verdict] == ["holds", "fails"]'
+}
+half_drawn "<eAnnotations>$(shapes "<children element='" "'/>")</eAnnotations>"
+knows_picture
+half_drawn "<xmi:Extension>$(shapes "<usedObjects href='#" "'/>")</xmi:Extension>"
+knows_picture
+half_drawn ''
+cp m.xmi m.uml
+shapes '<element href="m.uml#' '"/>' >m.notation
+check m.uml
+knows_picture
+mv m.notation elsewhere
+ln -s elsewhere m.notation
+check m.uml
+json '[.warnings[] | select(test("in no diagram"))] == []'

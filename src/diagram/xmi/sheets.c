@@ -107,9 +107,18 @@ static void leave_out(const Sorter *sorter, size_t sheet, const Element *element
     survey->sheets.items[sheet].undrawn_actions++;
     diagnostics_warn(survey->model.diagnostics, element->position,
                      "connect it in the diagram, or delete it from the model",
-                     "\"%s\" is %s, so it is taken to be deleted and is not checked",
-                     one_line(survey->tree->arena, xmi_value(survey, element, "name").text),
+                     "%s is %s, so it is taken to be deleted and is not checked",
+                     xmi_describe_action(survey, element),
                      survey->is_staruml ? "connected to nothing" : "in no diagram");
+}
+
+/* No edge touches it, and no picture is known to show it. */
+static bool is_stray(const Survey *survey, const Element *element)
+{
+    const Fact *fact = xmi_fact(survey, element);
+    return uml_is_node(fact->kind) && !fact->is_linked &&
+           (survey->is_staruml ||
+            (fact->kind != UML_STRUCTURED && xmi_is_undrawn(survey, element)));
 }
 
 static void gather_the_rest(const Sorter *sorter)
@@ -126,8 +135,7 @@ static void gather_the_rest(const Sorter *sorter)
         if (sorter->sheet_of[leader] == NONE)
             sorter->sheet_of[leader] = add_sheet(survey, home_name(survey, home), home->position);
         size_t sheet = sorter->sheet_of[leader];
-        bool is_stray = survey->is_staruml && uml_is_node(fact->kind) && !fact->is_linked;
-        if (sheet < diagram_count || is_stray)
+        if (sheet < diagram_count || is_stray(survey, element))
             leave_out(sorter, sheet, element);
         else
             show(sorter, sheet, element, (Value){.text = ""});

@@ -69,6 +69,12 @@ Value xmi_value(const Survey *survey, const Element *element, const char *featur
     return value;
 }
 
+const char *xmi_describe_action(const Survey *survey, const Element *action)
+{
+    const char *name = one_line(survey->tree->arena, xmi_value(survey, action, "name").text);
+    return *name ? string_format(survey->tree->arena, "\"%s\"", name) : "this action";
+}
+
 static const char *metaclass_of(const Element *element)
 {
     if (*element_attribute(element, ":idref") || *element_attribute(element, "href"))

@@ -9,6 +9,9 @@ typedef struct {
     UmlKind kind;
     /* The nearest activity around it, or else its package. */
     const Element *home;
+    /* As far as a tool that writes true activities says. */
+    bool is_drawn;
+    bool has_drawn_node; /* among its children */
     /* Of a node or a group. */
     ElementList edges_out;
     ElementList pins;
@@ -46,6 +49,8 @@ typedef struct {
 } Survey;
 
 void xmi_survey_elements(Survey *survey);
+/* May read the Papyrus layout that lies beside the file. */
+void xmi_survey_pictures(const Survey *survey);
 /* Also tells the model which sheet a call of each activity runs. */
 void xmi_survey_sheets(Survey *survey);
 
@@ -55,5 +60,12 @@ bool xmi_is_a(const Survey *survey, const Element *element, const char *metaclas
 Value xmi_value(const Survey *survey, const Element *element, const char *feature);
 /* As the tools count: a structured node is no action, nor is an activity drawn as a step. */
 bool xmi_counts_as_action(const Survey *survey, const Element *element);
+/* Its name in quotes, or "this action". */
+const char *xmi_describe_action(const Survey *survey, const Element *action);
+
+/* Whether the pictures leave out a node, though they show others beside it. */
+bool xmi_is_undrawn(const Survey *survey, const Element *node);
+/* Names the actions and edges that are checked although the pictures leave them out. */
+void xmi_warn_of_undrawn(const Survey *survey);
 
 #endif

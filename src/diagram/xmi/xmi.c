@@ -260,7 +260,9 @@ GraphList xmi_read(Arena *arena, Diagnostics *diagnostics, const Tree *tree)
                          "the file holds UML 1.x, whose activity graphs troth does not read");
     Survey survey = {.model = uml_model_new(arena, diagnostics, tree), .tree = tree};
     xmi_survey_elements(&survey);
+    xmi_survey_pictures(&survey);
     xmi_survey_sheets(&survey);
+    xmi_warn_of_undrawn(&survey);
     Value *routes = ARENA_ARRAY(tree->arena, Value, tree->elements.count);
     for (size_t i = 0; i < survey.sheets.count; i++)
         read_sheet(&survey, &survey.sheets.items[i], routes);
