@@ -7,12 +7,14 @@ corpus=$PWD/../shared/corpus
 source tests/diagram/models.sh
 
 # check_all FORMAT COLUMN: the column of expected.tsv that counts actions. UML 1.x has no count, and
-# two files take seconds each.
+# two files take seconds each. The column also counts the <action> elements of sequence diagrams.
 check_all() {
-    local files
+    local files file count
     awk -F'\t' -v folder="$corpus/$1" -v count="$2" '
         NR > 1 && $count != "-" && !/petstore|Buisness-Case/ { print folder "/" $1 "\t" $count }
-    ' "$corpus/$1/expected.tsv" | sort >expected
+    ' "$corpus/$1/expected.tsv" | while IFS=$'\t' read -r file count; do
+        printf '%s\t%d\n' "$file" $((count - $(grep -c '<action xmi:type=' "$file" || true)))
+    done | sort >expected
     mapfile -t files < <(cut -f1 expected)
     check "${files[@]}"
     jq -r '.models | group_by(.file)[] | [.[0].file, (map(.actions) | add)] | @tsv' out |

@@ -210,3 +210,8 @@ mv m.notation elsewhere
 ln -s elsewhere m.notation
 check m.uml
 json '[.warnings[] | select(test("in no diagram"))] == []'
+
+# The actions of a sequence diagram make no activity.
+xmi "$(activity Main "$ends$(actions A)$(flows s,A,e)")" \
+    "$(element packagedElement Interaction Talk "$(element action SendSignalAction Say)")"
+json '[.models[].name] == ["Main"] and .warnings == []'

@@ -92,13 +92,20 @@ static const char *metaclass_of(const Element *element)
                : "";
 }
 
+/* An interaction owns the actions that its lifelines execute, and Visual Paradigm gives each
+ * message an action as its signature. */
+static bool is_in_sequence_diagram(const Survey *survey, const Element *element)
+{
+    return element_is(element, "signature") ||
+           (element_is(element, "action") && xmi_is_a(survey, element->parent, "Interaction"));
+}
+
 static void classify(Survey *survey, const Element *element)
 {
     Fact *fact = xmi_fact(survey, element);
     const Element *parent = element->parent;
     fact->metaclass = metaclass_of(element);
-    /* Visual Paradigm gives each message of a sequence diagram an action as its signature. */
-    fact->kind = element_is(element, "signature") ? UML_NOTHING : uml_kind(fact->metaclass);
+    fact->kind = is_in_sequence_diagram(survey, element) ? UML_NOTHING : uml_kind(fact->metaclass);
     fact->home = element;
     if (parent) {
         const Element *above = xmi_fact(survey, parent)->home;
