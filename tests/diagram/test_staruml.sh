@@ -81,3 +81,17 @@ drawn ActivityInterrupt zigzag "$(ends_of Cancel Undo)"
 save
 finds_nothing
 proves m.mdj 'A (F Work <-> G not Undo)'
+
+# A free line that ends at a node may be meant as an edge. One that ends at none is decoration.
+free_line() {
+    drawn InitialNode s
+    drawn Action A '' 100
+    edge s A
+    views+=("{\"_type\": \"FreelineEdgeView\", \"points\": \"$1\"}")
+    save
+}
+free_line '50:0;50:90'
+finds_nothing
+free_line '50:90;105:90;105:12'
+json '.models[0].results[] | select(.name == "can-finish") | .verdict == "unknown"'
+json '.warnings[0] | test("a free line in place of an edge, at \"A\"")'

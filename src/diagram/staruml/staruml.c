@@ -84,6 +84,35 @@ static void read_edge(UmlModel *model, const Element *view, const Element *shown
     }
 }
 
+static bool touches(Box box, Point point)
+{
+    enum { SLACK = 8 }; /* StarUML's grid, to which the ends of a line snap */
+    return point.x >= box.x - SLACK && point.x <= box.x + box.width + SLACK &&
+           point.y >= box.y - SLACK && point.y <= box.y + box.height + SLACK;
+}
+
+/* A free line looks like an edge but is attached to nothing, so one that ends at a node may be a
+ * flow that the model lacks. */
+static void read_free_line(const UmlModel *model, const UmlActivity *activity, const Element *view)
+{
+    const char *points = element_attribute(view, "points");
+    Point first;
+    if (!next_number(&points, &first.x) || !next_number(&points, &first.y))
+        return;
+    Point last = first;
+    for (Point point; next_number(&points, &point.x) && next_number(&points, &point.y);)
+        last = point;
+    budget_poll(arena_budget(model->arena));
+    for (size_t i = 0; i < activity->nodes.count; i++) {
+        UmlNode *node = &activity->nodes.items[i];
+        if (!uml_is_node(node->kind) || (!touches(node->box, first) && !touches(node->box, last)))
+            continue;
+        if (node->kind == UML_PIN && node->owner != NONE)
+            node = &activity->nodes.items[node->owner];
+        node->unmodelled = "a free line in place of an edge";
+    }
+}
+
 /* The labels and compartments within a view point at its model too, but are no shapes. */
 static const Element *shown_by(const UmlModel *model, const Element *view)
 {
@@ -111,6 +140,8 @@ static void read_diagram(UmlModel *model, const Element *diagram)
     uml_nest_nodes(model);
     Map seen = {0}; /* an edge may have several views */
     for (size_t i = diagram->index + 1; i < diagram->end; i++) {
+        if (is_a(elements[i], "FreelineEdgeView"))
+            read_free_line(model, activity, elements[i]);
         const Element *shown = shown_by(model, elements[i]);
         if (!shown || uml_find_node(model, shown) != NONE ||
             map_get_bytes(&seen, &shown->index, sizeof shown->index) != NONE)
