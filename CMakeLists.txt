@@ -1,5 +1,11 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(troth VERSION 0.1.0 LANGUAGES C DESCRIPTION "Model checker for protocols between agents")
+
+if(NOT (CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16) AND
+   NOT (CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22))
+  message(FATAL_ERROR "troth needs GCC 16 or Clang 22, and ${CMAKE_C_COMPILER} is "
+                      "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. Name another with CC.")
+endif()
 
 option(TROTH_TESTS "Build the tests" OFF)
 option(TROTH_WERROR "Treat warnings in the source as errors" OFF)
@@ -10,7 +16,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # Assertions stay on in every build: a stop is better than a wrong "holds".
 set(CMAKE_C_FLAGS_RELEASE "-O2")
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -38,18 +45,6 @@ pkg_check_modules(LIBXML REQUIRED libxml-2.0)
 
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "/src/cli/[^/]*$")
-
-# Adds the files that match a pattern, in the order of their names, to the library as one string.
-function(embed name pattern)
-  file(GLOB inputs CONFIGURE_DEPENDS ${pattern})
-  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
-  add_custom_command(OUTPUT ${name}.c DEPENDS ${inputs} ${script} VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DINPUTS=${inputs}" -DOUTPUT=${name}.c -P ${script})
-  set(LIBRARY_SOURCES ${LIBRARY_SOURCES} ${name}.c PARENT_SCOPE)
-endfunction()
-embed(embedded_picture_style src/report/picture/*.css)
-embed(embedded_page_style src/report/html/*.css)
-embed(embedded_page_script src/report/html/script/*.js)
 
 # The sources are compiled once, into this archive. Only tests see the symbols inside it.
 add_library(troth_core STATIC ${LIBRARY_SOURCES})

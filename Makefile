@@ -42,7 +42,7 @@ deb: all
 # Each reader in turn, for FUZZ_SECONDS. TARGETS can name some of them.
 fuzz: all
 	@scripts/packages test fuzz
-	cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang \
+	cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang-22 \
 	    -DTROTH_SANITIZE=fuzzer-no-link,address,undefined
 	cmake --build build-fuzz -j $(JOBS) --target fuzzer
 	tests/fuzz/seeds build/troth build-fuzz/seeds

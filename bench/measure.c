@@ -4,7 +4,6 @@
  * the least time counts. A command that passes the limit gets "-" for its time. */
 #include <fcntl.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -19,7 +18,7 @@ typedef struct {
     bool timed_out;
 } Measurement;
 
-static _Noreturn void become(char **command, const char *output, rlim_t seconds)
+[[noreturn]] static void become(char **command, const char *output, rlim_t seconds)
 {
     int file = open(output, O_WRONLY | O_CREAT | O_TRUNC, 0644);
     int nowhere = open("/dev/null", O_RDWR);
@@ -59,7 +58,7 @@ int main(int count, char **arguments)
     const double enough_seconds = 0.3;
     if (count < 4)
         return EXIT_FAILURE;
-    rlim_t limit = strtoul(arguments[1], NULL, 10);
+    rlim_t limit = strtoul(arguments[1], nullptr, 10);
     Measurement best = measure(arguments + 3, arguments[2], limit);
     double spent = best.seconds;
     for (int run = 1; run < MOST_RUNS && spent < enough_seconds; run++) {

@@ -1,5 +1,5 @@
 # Builds against an installed libtroth: cmake -S . -B build -DCMAKE_PREFIX_PATH=PREFIX
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(verdicts LANGUAGES C)
 
 find_package(troth 0.1 REQUIRED)

@@ -37,7 +37,7 @@ Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const LoadedMode
                         const StringList *only)
 {
     Outcome outcome = {.protocol = model->protocol, .system = model->system};
-    StringList names = {0};
+    StringList names = {};
     for (size_t i = 0; i < model->requirements->count; i++) {
         const Requirement *requirement = &model->requirements->items[i];
         if (requirement->kind == REQUIREMENT_ADVICE)
@@ -48,7 +48,7 @@ Outcome outcome_prepare(Arena *arena, Diagnostics *diagnostics, const LoadedMode
     }
     for (size_t i = 0; i < only->count; i++)
         if (!is_named(&names, only->items[i]))
-            diagnostics_fail(diagnostics, (Position){0}, "use a name from the table of verdicts",
+            diagnostics_fail(diagnostics, (Position){}, "use a name from the table of verdicts",
                              "%s has no check or property named `%s`", model->file, only->items[i]);
     return outcome;
 }
@@ -64,7 +64,7 @@ Vouched analysis_decide(const Analysis *analysis, Arena *arena, const Claim *cla
     if (analysis->fit)
         return capacity_decide(analysis->fit, arena, claim, want);
     Answer answer = checker_decide(analysis->checker, arena, claim, want);
-    return (Vouched){answer.holds ? VERDICT_HOLDS : VERDICT_FAILS, NULL, answer.trace};
+    return (Vouched){answer.holds ? VERDICT_HOLDS : VERDICT_FAILS, nullptr, answer.trace};
 }
 
 static void note_stop(Analysis *analysis, Stop stop)
@@ -113,7 +113,7 @@ static void record_failure(const Attempt *attempt, const Claim *claim, const Tra
     if (claim->failure)
         LIST_PUSH(arena, &result->findings,
                   (Finding){claim->failure, claim->node, claim->position});
-    const char *intrusion = trace ? evidence_intrusion(arena, system, claim, trace) : NULL;
+    const char *intrusion = trace ? evidence_intrusion(arena, system, claim, trace) : nullptr;
     if (intrusion)
         LIST_PUSH(arena, &result->findings, (Finding){.text = intrusion, .node = NONE});
 }
@@ -154,7 +154,7 @@ static void try_verdict(void *context)
 static void record_bare_failure(void *context)
 {
     const Attempt *attempt = context;
-    record_failure(attempt, attempt->claim, NULL);
+    record_failure(attempt, attempt->claim, nullptr);
 }
 
 /* A verdict must not be lost for want of a trace. Memory comes back after a failed attempt but time
@@ -182,7 +182,7 @@ static Stop decide_claims(Analysis *analysis, Result *result)
     const Requirement *requirement = analysis_requirement(analysis, result);
     Stop first_stop = STOP_NONE;
     result->verdict = VERDICT_HOLDS;
-    result->obstacle = NULL;
+    result->obstacle = nullptr;
     for (size_t i = 0; i < requirement->claims.count; i++) {
         Attempt attempt = {analysis, result, .claim = &requirement->claims.items[i]};
         attempt.want = result->kind == REQUIREMENT_PROPERTY ? WANT_ANY_EVIDENCE
@@ -192,7 +192,7 @@ static Stop decide_claims(Analysis *analysis, Result *result)
         first_stop = first_stop ? first_stop : stop;
         if (attempt.verdict == VERDICT_FAILS) {
             result->verdict = VERDICT_FAILS;
-            result->obstacle = stop && !result->trace ? stop_text(stop) : NULL;
+            result->obstacle = stop && !result->trace ? stop_text(stop) : nullptr;
         } else if (attempt.verdict == VERDICT_UNKNOWN && result->verdict == VERDICT_HOLDS) {
             result->verdict = VERDICT_UNKNOWN;
             result->obstacle = stop ? stop_text(stop) : attempt.reason;
@@ -217,7 +217,7 @@ static void take_bounded(void *context)
     result->notes = bounded->notes;
     result->trace = bounded->trace;
     result->pump_start = result->trace ? bounded->pump_start : NONE;
-    result->obstacle = result->verdict == VERDICT_UNKNOWN ? fit->inexact : NULL;
+    result->obstacle = result->verdict == VERDICT_UNKNOWN ? fit->inexact : nullptr;
 }
 
 static Stop decide_bounded(Analysis *analysis, Result *result)

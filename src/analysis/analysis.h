@@ -26,7 +26,7 @@ typedef struct {
 
     /* The analysis fills these in. */
     Arena *engine;
-    const Fit *fit; /* NULL for ISPL */
+    const Fit *fit; /* nullptr for ISPL */
     Checker *checker;
     const RequirementList *requirements;
     double started;

@@ -27,14 +27,14 @@ static void find_need(const Event *event, const Expr *guard, const Expr **best)
     if (variable->kind != EXPR_VARIABLE || variable->count > 0 ||
         (variable->per_session && !event->per_session))
         return;
-    const Expr *rival = *best ? (*best)->operands[0] : NULL;
+    const Expr *rival = *best ? (*best)->operands[0] : nullptr;
     if (!rival || variable->high - variable->low > rival->high - rival->low)
         *best = guard;
 }
 
 static Place first_place(const Event *event)
 {
-    const Expr *need = NULL;
+    const Expr *need = nullptr;
     find_need(event, event->guard, &need);
     return need ? (Place){need->operands[0]->id, need->operands[1]->low, 0} : (Place){NONE, 0, 0};
 }
@@ -44,8 +44,8 @@ const Candidates *candidates_new(Arena *arena, const System *system)
     Candidates *candidates = ARENA_NEW(arena, Candidates);
     candidates->system = system;
     Arena *scratch = arena_new(arena);
-    Map last_ranks = {0};
-    Map columns = {0};
+    Map last_ranks = {};
+    Map columns = {};
     for (size_t event = 0; event < system->events.count; event++) {
         Place place = first_place(&system->events.items[event]);
         size_t last_rank = map_get_bytes(&last_ranks, &place, sizeof place);

@@ -26,7 +26,7 @@ typedef struct {
     Checker *checker;
     IndexList overflowing; /* places */
     IndexList saturating;  /* places whose counters get full */
-    const Trace *pumping;  /* holds `pump`, if not NULL */
+    const Trace *pumping;  /* holds `pump`, if not nullptr */
     Pump pump;
     const char *unmodelled; /* a construct that some run meets */
 } Attempt;
@@ -49,7 +49,7 @@ static const char *name_doubt(const Attempt *attempt, const Transition *transiti
                          graph_describe_node(attempt->arena, flow->graph, node));
 }
 
-/* The first construct that a run meets and that is not modelled, or NULL. */
+/* The first construct that a run meets and that is not modelled, or nullptr. */
 static const char *first_doubt(const Attempt *attempt, const Trace *trace, size_t length)
 {
     const Protocol *protocol = attempt->protocol;
@@ -65,7 +65,7 @@ static const char *first_doubt(const Attempt *attempt, const Trace *trace, size_
                               &net->transitions.items[protocol_transition(protocol, step->event)]);
         interpreter_apply(step, state);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void look_for_doubt(Attempt *attempt)
@@ -189,7 +189,7 @@ static void report_pump(Arena *arena, Fit *fit, const Attempt *pumped)
     }
 }
 
-/* `pumped` is the attempt in which a pump was found, if its arena is not NULL. */
+/* `pumped` is the attempt in which a pump was found, if its arena is not nullptr. */
 static void judge(Arena *arena, Fit *fit, const Attempt *last, const Attempt *pumped)
 {
     fit->bounded = (Result){.name = "bounded", .verdict = VERDICT_HOLDS, .pump_start = NONE};
@@ -219,8 +219,8 @@ static void judge(Arena *arena, Fit *fit, const Attempt *last, const Attempt *pu
 
 const Fit *capacity_fit(Arena *arena, const Net *net)
 {
-    Attempt pumped = {0};
-    Attempt attempt = try_room(arena, net, (Room){0});
+    Attempt pumped = {};
+    Attempt attempt = try_room(arena, net, (Room){});
     while (attempt.overflowing.count > 0) {
         Room room = more_room(arena, net, &attempt);
         if (attempt.pumping)

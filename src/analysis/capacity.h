@@ -24,7 +24,7 @@ typedef struct {
     Result bounded;       /* complete but for `seconds`; its trace runs in the protocol's system */
     bool is_infinite;
     /* Why the system is not exactly the diagram, so that its state count means nothing and some
-     * verdicts may be unknown. NULL if it is exact. */
+     * verdicts may be unknown. nullptr if it is exact. */
     const char *inexact;
     bool is_understood; /* no run meets a construct that is not modelled */
 

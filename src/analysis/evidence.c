@@ -134,7 +134,7 @@ const char *evidence_flaw(Arena *arena, const System *system, const Claim *claim
         !evidence_loop_is_fair(arena, system, trace, system->fairness))
         return "internal error: the engine gave a trace whose loop is not fair";
     Arena *scratch = arena_new(arena);
-    const char *flaw = NULL;
+    const char *flaw = nullptr;
     if (claim->kind == CLAIM_NEVER || claim->kind == CLAIM_SOMETIMES
             ? !ends_in(scratch, system, trace, claim->formula)
             : !bears_out(scratch, system, trace, claim->formula, holds))

@@ -4,7 +4,7 @@
 
 #include "system/requirement.h"
 
-/* Why a trace is no evidence that the claim `holds`, or fails; NULL if it is. The trace must
+/* Why a trace is no evidence that the claim `holds`, or fails; nullptr if it is. The trace must
  * replay, be fair where the claim is about fair paths, and bear the verdict out; so must each of
  * its branches, for the subformula that it explains. */
 const char *evidence_flaw(Arena *arena, const System *system, const Claim *claim, bool holds,
@@ -15,7 +15,7 @@ bool evidence_loop_is_fair(Arena *arena, const System *system, const Trace *trac
                            FairnessList fairness);
 
 /* If a counterexample turns on an X, X- or `so` about one session at which another session moves,
- * a sentence that says so. Otherwise NULL. */
+ * a sentence that says so. Otherwise nullptr. */
 const char *evidence_intrusion(Arena *arena, const System *system, const Claim *claim,
                                const Trace *trace);
 

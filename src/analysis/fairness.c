@@ -24,8 +24,8 @@ static const char *declaration_of(const Fairness *condition)
 
 static StringList list_declarations(Arena *arena, FairnessList fairness)
 {
-    StringList declarations = {0};
-    Map seen = {0};
+    StringList declarations = {};
+    Map seen = {};
     for (size_t i = 0; i < fairness.count; i++) {
         const char *text = declaration_of(&fairness.items[i]);
         if (map_get(&seen, text) == NONE)
@@ -37,7 +37,7 @@ static StringList list_declarations(Arena *arena, FairnessList fairness)
 
 static FairnessList without(Arena *arena, FairnessList fairness, const char *declaration)
 {
-    FairnessList rest = {0};
+    FairnessList rest = {};
     for (size_t i = 0; i < fairness.count; i++)
         if (!string_equal(declaration_of(&fairness.items[i]), declaration))
             LIST_PUSH(arena, &rest, fairness.items[i]);
@@ -50,7 +50,7 @@ static void explain_reliance(const Analysis *analysis, Arena *scratch, Result *r
     enum { MOST_TRIED = 8 };
     Arena *arena = analysis->arena;
     FairnessList needed = analysis->outcome->system->fairness;
-    if (needed.count == 0 || holds_under(analysis, scratch, result, (FairnessList){0}))
+    if (needed.count == 0 || holds_under(analysis, scratch, result, (FairnessList){}))
         return;
     result->relies_on_fairness = true;
     StringList declarations = list_declarations(scratch, needed);

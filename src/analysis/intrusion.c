@@ -22,7 +22,7 @@ static size_t session_in(const Timeline *run, const Expr *expr)
 {
     budget_poll(arena_budget(run->arena));
     if (expr->per_session) {
-        const Expr *session = expr_session(expr) ? expr_meaning(expr_session(expr)) : NULL;
+        const Expr *session = expr_session(expr) ? expr_meaning(expr_session(expr)) : nullptr;
         if (!session || session->kind == EXPR_SELF)
             return run->trace->session;
         return session->kind == EXPR_CONSTANT && session->low > 0 ? (size_t)session->low : 0;
@@ -40,12 +40,12 @@ static const Step *intruder(const Timeline *run, Culprit culprit, size_t session
     const Expr *formula = culprit.formula;
     size_t position = culprit.position;
     if (formula->kind == EXPR_PREVIOUSLY && position-- == 0)
-        return NULL;
+        return nullptr;
     const Expr *wanted = formula->operands[formula->count - 1];
     if (formula->kind != EXPR_PREVIOUSLY && evidence_is_about_next_step(wanted))
         position = timeline_next(run, position);
     const Step *step = timeline_step(run, position);
-    return step && step->session && session && step->session != session ? step : NULL;
+    return step && step->session && session && step->session != session ? step : nullptr;
 }
 
 static Culprit earliest(Timeline *run, Culprit culprit)
@@ -67,12 +67,12 @@ static Culprit session_to_blame(Timeline *run, Culprit whole)
     return part;
 }
 
-/* One level down. The formula is NULL where there is no one place to go on from. */
+/* One level down. The formula is nullptr where there is no one place to go on from. */
 static Culprit descend(Timeline *run, Culprit whole)
 {
     const Expr *formula = whole.formula;
     Culprit part = whole;
-    part.formula = formula->count ? formula->operands[formula->count - 1] : NULL;
+    part.formula = formula->count ? formula->operands[formula->count - 1] : nullptr;
     switch (formula->kind) {
     case EXPR_NOT:
         part.value = !whole.value;
@@ -100,7 +100,7 @@ static Culprit descend(Timeline *run, Culprit whole)
     case EXPR_WRITTEN:
         return part;
     default:
-        return (Culprit){0};
+        return (Culprit){};
     }
 }
 
@@ -108,14 +108,14 @@ static const char *intrusion_at(Arena *arena, Timeline *run, Culprit culprit)
 {
     ExprKind kind = culprit.formula->kind;
     if (culprit.value || (kind != EXPR_NEXT && kind != EXPR_SO && kind != EXPR_PREVIOUSLY))
-        return NULL;
+        return nullptr;
     if (kind == EXPR_SO &&
         !shows(run, (Culprit){culprit.formula->operands[0], culprit.position, true}))
-        return NULL;
+        return nullptr;
     size_t session = session_in(run, culprit.formula);
     const Step *step = intruder(run, culprit, session);
     if (!step)
-        return NULL;
+        return nullptr;
     return string_format(arena,
                          "Another session stepped in between: step %zu belongs to session %zu, not "
                          "%zu, and `%s` means anyone's %s step. `%s` lets other steps pass.",
@@ -131,9 +131,9 @@ const char *evidence_intrusion(Arena *arena, const System *system, const Claim *
                                const Trace *trace)
 {
     if (system->session_count < 2 || claim->kind != CLAIM_HOLDS)
-        return NULL;
+        return nullptr;
     Timeline *run = timeline_new(arena_new(arena), system, trace, claim->formula);
-    const char *sentence = NULL;
+    const char *sentence = nullptr;
     Culprit culprit = {claim->formula, 0, false};
     while (!sentence && culprit.formula && culprit.formula->uses & USES_MODALITY &&
            shows(run, culprit)) {

@@ -8,7 +8,7 @@
 typedef struct {
     const char *file;
     const char *name;
-    const Protocol *protocol; /* with the least room for tokens; NULL for ISPL */
+    const Protocol *protocol; /* with the least room for tokens; nullptr for ISPL */
     const System *system;
     const RequirementList *requirements;
     size_t actions;     /* as drawn or declared */
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     const char *name;
     RequirementKind kind;
-    const char *text; /* a property's formula as written; NULL for a check */
+    const char *text; /* a property's formula as written; nullptr for a check */
     Position position;
     Verdict verdict;
     const char *obstacle;   /* why the verdict is unknown, or why a failure has no trace */
@@ -38,10 +38,10 @@ typedef struct {
     StringList notes;       /* vacuity first, then reliance on fairness, then hints */
     bool is_vacuous;
     bool relies_on_fairness;
-    const char *remedy;  /* fairness declarations under which a failure would hold, or NULL */
-    const char *blamed;  /* the agent that a failed check holds responsible, or NULL */
-    const Trace *trace;  /* already replayed; may be NULL */
-    const Expr *formula; /* that the trace is about; may be NULL */
+    const char *remedy;  /* fairness declarations under which a failure would hold, or nullptr */
+    const char *blamed;  /* the agent that a failed check holds responsible, or nullptr */
+    const Trace *trace;  /* already replayed; may be nullptr */
+    const Expr *formula; /* that the trace is about; may be nullptr */
     /* For `bounded`: the steps from this one on can be repeated, adding tokens each time. */
     size_t pump_start;
     size_t requirement; /* its index among the model's */
@@ -50,9 +50,9 @@ typedef struct {
 } Result;
 
 typedef struct {
-    const Protocol *protocol;     /* NULL for ISPL */
+    const Protocol *protocol;     /* nullptr for ISPL */
     const System *system;         /* the one that the traces run in */
-    const char *reachable_states; /* in decimal; NULL if infinite or not known */
+    const char *reachable_states; /* in decimal; nullptr if infinite or not known */
     bool is_infinite;
     bool is_refused; /* checking showed the model to be bad input */
     CheckerStatistics statistics;

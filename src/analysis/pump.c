@@ -19,15 +19,15 @@ typedef struct {
     size_t spoiled;    /* other slots that differ */
 } Search;
 
-/* NULL for a variable that is no counter. */
+/* nullptr for a variable that is no counter. */
 static const Store *counter_at(const Protocol *protocol, size_t slot)
 {
     size_t variable = system_slot_variable(&protocol->system, slot);
     size_t declared = protocol->spec->base.variables.count;
     if (variable < declared)
-        return NULL;
+        return nullptr;
     const Store *store = &protocol->seating->stores.items[variable - declared];
-    return store->is_counter ? store : NULL;
+    return store->is_counter ? store : nullptr;
 }
 
 static size_t *tally_for(Search *search, size_t slot)
@@ -89,7 +89,7 @@ static bool is_repeatable(const Search *search, size_t first, size_t end)
 
 static IndexList gaining_places(Arena *arena, const Search *search)
 {
-    IndexList places = {0};
+    IndexList places = {};
     for (size_t slot = 0; slot < system_slot_count(&search->protocol->system); slot++) {
         if (search->gain[slot] == 0)
             continue;
@@ -171,7 +171,7 @@ Trace *pump_carry_over(Arena *arena, const Protocol *from, const Trace *trace, s
     for (size_t i = 0; i < length; i++) {
         const Step *original = &trace->steps.items[i];
         size_t transition = protocol_transition(from, original->event);
-        Step step = {0};
+        Step step = {};
         size_t event = 0;
         while (protocol_transition(to, event) != transition ||
                !interpreter_fire(arena, system, state, event, original->session, &step)) {

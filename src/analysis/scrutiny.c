@@ -30,7 +30,7 @@ static void question_each(Errand errand)
     Budget *budget = arena_budget(errand.analysis->arena);
     for (size_t i = 0; i < outcome->results.count; i++) {
         errand.result = &outcome->results.items[i];
-        errand.scratch = NULL;
+        errand.scratch = nullptr;
         Stop stop = budget_try(budget, run_pass, &errand);
         arena_free(errand.scratch);
         if (stop && stop != STOP_CANCELLED && errand.result->verdict == VERDICT_HOLDS)
@@ -47,7 +47,7 @@ static void give_advice(void *context)
             const Claim *claim = &advice->claims.items[j];
             if (analysis_decide(analysis, analysis->arena, claim, WANT_VERDICT).verdict ==
                 VERDICT_FAILS)
-                diagnostics_warn(analysis->diagnostics, claim->position, NULL, "%s",
+                diagnostics_warn(analysis->diagnostics, claim->position, nullptr, "%s",
                                  claim->failure);
         }
     }

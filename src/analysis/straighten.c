@@ -67,7 +67,7 @@ static void seek_straight_run(void *context)
         return;
     Vouched vouched = analysis_decide(search->analysis, arena, &claim, WANT_ANY_EVIDENCE);
     if (vouched.verdict == search->verdict && vouched.trace)
-        search->found = (Straightened){claim, vouched.trace, NULL};
+        search->found = (Straightened){claim, vouched.trace, nullptr};
     else if (!holds && vouched.verdict == VERDICT_HOLDS && evidence_can_name(claim.formula))
         search->found.note = string_format(
             arena,
@@ -78,7 +78,7 @@ static void seek_straight_run(void *context)
 
 Straightened straighten(const Analysis *analysis, const Claim *claim, Vouched vouched)
 {
-    Search search = {analysis, vouched.verdict, {*claim, vouched.trace, NULL}};
+    Search search = {analysis, vouched.verdict, {*claim, vouched.trace, nullptr}};
     if (analysis->fit && claim->kind == CLAIM_HOLDS && vouched.trace &&
         has_one_branch(vouched.trace))
         budget_try(arena_budget(analysis->arena), seek_straight_run, &search);

@@ -8,7 +8,7 @@
 typedef struct {
     Claim claim; /* that the trace bears out; its verdict implies that of the claim asked about */
     const Trace *trace;
-    const char *note; /* for a failure that no straight run shows; may be NULL */
+    const char *note; /* for a failure that no straight run shows; may be nullptr */
 } Straightened;
 
 /* Gives back the claim and the trace as they are if there is no such run, or no budget for one. */

@@ -44,7 +44,7 @@ static size_t steps_before(const Timeline *run, size_t position)
 const Step *timeline_step(const Timeline *run, size_t position)
 {
     size_t index = steps_before(run, position);
-    return index < run->trace->steps.count ? &run->trace->steps.items[index] : NULL;
+    return index < run->trace->steps.count ? &run->trace->steps.items[index] : nullptr;
 }
 
 static bool is_beyond_the_end(const Timeline *run, size_t position)
@@ -140,7 +140,7 @@ static const Shown *quantified_values(Timeline *run, const Expr *expr)
     for (size_t session = 1; session <= run->system->session_count; session++) {
         Timeline inner = *run;
         inner.arena = arena_new(run->arena);
-        inner.known = (Map){0};
+        inner.known = (Map){};
         inner.values.count = inner.values.capacity = 0;
         const Expr *body = expr_bind(inner.arena, expr->operands[0], expr->id,
                                      expr_int(inner.arena, (int64_t)session));
@@ -253,7 +253,7 @@ static const Shown *compute_values(Timeline *run, const Expr *expr)
     if ((kind == EXPR_FORALL || kind == EXPR_EXISTS) && expr->uses & USES_MODALITY)
         return quantified_values(run, expr);
     if (!(expr->uses & (USES_STATE | USES_MODALITY)))
-        return filled(run, atom_here(run, expr, NULL));
+        return filled(run, atom_here(run, expr, nullptr));
     return is_concrete(run, expr) ? atom_values(run, expr) : modal_values(run, expr);
 }
 
@@ -297,7 +297,7 @@ Timeline *timeline_new(Arena *arena, const System *system, const Trace *trace, c
     }
     /* Each past operator delays by at most one lap the point from which values repeat. */
     size_t lap = trace->steps.count - trace->loop;
-    run->repeat = trace->loop + lap * past_depth(arena, &(Map){0}, formula);
+    run->repeat = trace->loop + lap * past_depth(arena, &(Map){}, formula);
     run->length = run->repeat + lap;
     return run;
 }

@@ -32,7 +32,7 @@ const Shown *timeline_shows(Timeline *run, const Expr *formula);
 
 size_t timeline_next(const Timeline *run, size_t position);
 
-/* The step that starts at a position, or NULL. */
+/* The step that starts at a position, or nullptr. */
 const Step *timeline_step(const Timeline *run, size_t position);
 
 #endif

@@ -337,7 +337,7 @@ Vouched capacity_decide(const Fit *fit, Arena *arena, const Claim *claim, Want w
         result.reason = fit->inexact;
     } else {
         Answer answer = checker_decide(fit->checker, arena, claim, want);
-        result = (Vouched){answer.holds ? VERDICT_HOLDS : VERDICT_FAILS, NULL, answer.trace};
+        result = (Vouched){answer.holds ? VERDICT_HOLDS : VERDICT_FAILS, nullptr, answer.trace};
     }
     const Net *net = fit->protocol->net;
     if (result.verdict == VERDICT_FAILS && is_beyond_model(net, claim))

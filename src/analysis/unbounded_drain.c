@@ -88,8 +88,8 @@ Draining draining_steps(Arena *arena, const Protocol *protocol)
 {
     const Net *net = protocol->net;
     const size_t *heights = find_heights(arena, net->flow);
-    IndexList transitions = {0};
-    IndexList tags = {0};
+    IndexList transitions = {};
+    IndexList tags = {};
     for (size_t i = 0; i < net->transitions.count; i++) {
         if (drains(protocol, heights, &net->transitions.items[i])) {
             LIST_PUSH(arena, &transitions, i);

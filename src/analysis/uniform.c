@@ -29,7 +29,7 @@ static const Expr *view_in(Arena *arena, const System *system, size_t agent, con
     const Expr **values = ARENA_ARRAY(arena, const Expr *, observes->count);
     for (size_t i = 0; i < observes->count; i++)
         values[i] = expr_binary(arena, EXPR_EQUAL,
-                                system_variable_expr(arena, system, observes->items[i], NULL),
+                                system_variable_expr(arena, system, observes->items[i], nullptr),
                                 expr_int(arena, state[observes->items[i]]));
     return expr_all(arena, values, observes->count);
 }
@@ -58,7 +58,7 @@ static void branch(const Enumeration *job, Arena *arena, const System *system, s
     const Component *component = &system->components.items[agent];
     const Expr *view = view_in(arena, system, agent, state);
     for (size_t action = 0; action < component->actions.count; action++)
-        if (interpreter_value(arena, system, component->allowed[action], state, 0, NULL))
+        if (interpreter_value(arena, system, component->allowed[action], state, 0, nullptr))
             enumerate(job, arena, with_choice(arena, system, agent, view, action), depth + 1);
 }
 
@@ -69,7 +69,7 @@ static void branch_along(const Enumeration *job, Arena *arena, const System *sys
     int64_t *state = interpreter_state_at(arena, system, trace, 0);
     for (size_t at = 0;; at++) {
         for (size_t i = 0; i < job->agents.count; i++) {
-            if (interpreter_value(arena, system, has_choice[i], state, 0, NULL)) {
+            if (interpreter_value(arena, system, has_choice[i], state, 0, nullptr)) {
                 branch(job, arena, system, job->agents.items[i], state, depth);
                 return;
             }

@@ -173,7 +173,7 @@ static const Occurrence *find_idle_atom(const Search *search, bool in_defines)
                 return atom;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const Occurrence *find_false_premise(const Search *search)
@@ -181,7 +181,7 @@ static const Occurrence *find_false_premise(const Search *search)
     for (size_t i = 0; i < search->premises.count; i++)
         if (is_never_true(search, search->premises.items[i], search->premises.items[i]->expr))
             return search->premises.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_performed_nowhere(const Expr *atom)
@@ -216,7 +216,7 @@ static const Expr *find_fleeting_argument(const Search *search, const Occurrence
                 expr_and(search->arena, argument, expr_unary(search->arena, EXPR_NEXT, argument))))
             return argument;
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *describe_idle_atom(const Search *search, const Occurrence *idle,
@@ -254,7 +254,7 @@ static const char *find_vacuous_part(const Search *search)
     bool has_defines = false;
     for (size_t i = 0; i < search->atoms.count; i++)
         has_defines |= search->atoms.items[i]->is_in_define;
-    const Occurrence *premise = idle || has_defines ? find_false_premise(search) : NULL;
+    const Occurrence *premise = idle || has_defines ? find_false_premise(search) : nullptr;
     if (!idle && premise)
         idle = find_idle_atom(search, true);
     if (idle)
@@ -264,19 +264,19 @@ static const char *find_vacuous_part(const Search *search)
         if (should_happen(atom) && is_never_true(search, atom, atom->expr))
             return say_never_true(search, atom);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* `violated(c)` and `fulfilled(c)` say nothing of a commitment that never binds. */
 static const Expr *find_unbound_commitment(const Search *search, Map *seen, const Expr *expr)
 {
     if (map_get_bytes(seen, &expr, sizeof expr) != NONE || expr_is_binder(expr))
-        return NULL;
+        return nullptr;
     map_put_bytes(search->arena, seen, &expr, sizeof expr, 0);
     if (expr->kind == EXPR_WRITTEN && string_starts_with(expr->text, "binds(") &&
         !(expr->uses & USES_OPEN_FUTURE))
-        return is_never_true(search, NULL, expr) ? expr : NULL;
-    const Expr *found = NULL;
+        return is_never_true(search, nullptr, expr) ? expr : nullptr;
+    const Expr *found = nullptr;
     for (size_t i = 0; i < expr->count && !found; i++)
         found = find_unbound_commitment(search, seen, expr->operands[i]);
     return found;
@@ -293,11 +293,11 @@ static void collect_property(Search *search)
 
 static const char *find_vacuity(Search *search, RequirementKind kind)
 {
-    const Expr *unbound = find_unbound_commitment(search, &(Map){0}, search->claim->formula);
+    const Expr *unbound = find_unbound_commitment(search, &(Map){}, search->claim->formula);
     if (unbound)
         return string_format(search->analysis->arena, "`%s` is never true", unbound->text);
     if (kind != REQUIREMENT_PROPERTY)
-        return NULL;
+        return nullptr;
     collect_property(search);
     return find_vacuous_part(search);
 }

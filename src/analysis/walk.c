@@ -69,20 +69,20 @@ static void search_start(void *context)
         walk->checker = checker_new(walk->arena, &walk->frozen);
         walk->has_one_start = string_equal(checker_state_count(walk->checker, query->scratch), "1");
     }
-    ExprList conditions = {0};
+    ExprList conditions = {};
     for (size_t i = 0; i < query->values.count; i++)
         LIST_PUSH(query->scratch, &conditions,
                   has_value(walk->arena, walk->system, query->values.items[i]));
     Claim claim = {CLAIM_NEVER, expr_all(walk->arena, conditions.items, conditions.count),
                    .node = NONE, .agent = NONE};
     Answer answer = checker_decide(walk->checker, query->scratch, &claim, WANT_COUNTEREXAMPLE);
-    query->found = answer.holds ? NULL : answer.trace->start;
+    query->found = answer.holds ? nullptr : answer.trace->start;
 }
 
 bool walk_restart_with(Walk *walk, ChangeList values)
 {
     Budget *budget = arena_budget(walk->arena);
-    Query query = {walk, arena_new(walk->arena), values, NULL};
+    Query query = {walk, arena_new(walk->arena), values, nullptr};
     Stop stop =
         budget_try_on_stack(budget, checker_stack_bytes(walk->system), search_start, &query);
     if (query.found) {
@@ -103,13 +103,13 @@ void walk_restart(Walk *walk)
     enum { MOST_WISHES = 64 };
     const System *system = walk->system;
     Arena *scratch = arena_new(walk->arena);
-    IndexList slots = {0};
+    IndexList slots = {};
     for (size_t slot = 0; slot < system_slot_count(system); slot++)
         if (system_slot_is_used(system, slot) &&
             system->variables.items[system_slot_variable(system, slot)].role == ROLE_DATA)
             LIST_PUSH(scratch, &slots, slot);
     walk_go_back(walk, SIZE_MAX);
-    ChangeList wishes = {0};
+    ChangeList wishes = {};
     for (size_t i = 0; i < MOST_WISHES && slots.count > 0 && !walk->has_one_start; i++) {
         size_t *drawn = &slots.items[draw_below(walk, slots.count)];
         const Variable *variable = &system->variables.items[system_slot_variable(system, *drawn)];
@@ -130,8 +130,8 @@ Walk *walk_new(Arena *arena, const System *system, uint64_t seed)
     walk->candidates = candidates_new(arena, system);
     walk->trace.start = walk->start = ARENA_ARRAY(arena, int64_t, system_slot_count(system));
     walk->state = ARENA_ARRAY(arena, int64_t, system_slot_count(system));
-    if (!walk_restart_with(walk, (ChangeList){0}))
-        return NULL;
+    if (!walk_restart_with(walk, (ChangeList){}))
+        return nullptr;
     walk_restart(walk);
     return walk;
 }
@@ -198,7 +198,7 @@ static StepList guess_event(Walk *walk, Arena *arena)
 {
     enum { GUESSES_PER_CANDIDATE = 16 };
     const System *system = walk->system;
-    StepList steps = {0};
+    StepList steps = {};
     size_t columns = candidates_column_count(walk->candidates);
     size_t guesses = GUESSES_PER_CANDIDATE * columns * system->session_count;
     for (size_t i = 0; i < guesses && steps.count == 0; i++) {
@@ -245,7 +245,7 @@ static StepList guess_joint_action(Walk *walk, Arena *arena, size_t limit)
         actions[i] = NONE;
         for (size_t action = 0; action < component->actions.count; action++)
             if (interpreter_value(arena, system, component->allowed[action], walk->state, 0,
-                                  NULL) &&
+                                  nullptr) &&
                 draw_below(walk, ++allowed) == 0)
                 actions[i] = action;
     }

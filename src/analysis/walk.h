@@ -9,7 +9,7 @@ enum { WALK_MAX_STEPS = 1000000 };
 
 typedef struct Walk Walk;
 
-/* Starts in an initial state that the seed picks. NULL if the system has none. */
+/* Starts in an initial state that the seed picks. nullptr if the system has none. */
 Walk *walk_new(Arena *arena, const System *system, uint64_t seed);
 
 /* Forgets the steps, and picks an initial state again. */

@@ -36,7 +36,7 @@ troth_job *troth_new(void)
 {
     troth_job *job = calloc(1, sizeof *job);
     if (!job)
-        return NULL;
+        return nullptr;
     job->arena = job->diagnostics.arena = arena_new_root(&job->budget);
     job->words = arena_new_root(&job->words_budget);
     job->report.diagnostics = &job->diagnostics;
@@ -44,7 +44,7 @@ troth_job *troth_new(void)
     if (job->arena && job->words)
         return job;
     troth_free(job);
-    return NULL;
+    return nullptr;
 }
 
 void troth_free(troth_job *job)
@@ -168,7 +168,7 @@ troth_status troth_select_result(troth_job *job, const char *name)
 
 troth_status troth_select_diagram(troth_job *job, const char *name)
 {
-    return remember(job, NULL, name);
+    return remember(job, nullptr, name);
 }
 
 size_t troth_diagnostic_count(const troth_job *job)

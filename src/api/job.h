@@ -68,7 +68,7 @@ size_t job_stack_bytes(void);
 /* To be run through job_try_limited. */
 Analysis model_analysis(troth_model *model, Outcome *outcome);
 
-/* Runs `write` in a fresh `last_text` arena, and returns its text or NULL. */
+/* Runs `write` in a fresh `last_text` arena, and returns its text or nullptr. */
 typedef const char *TextWriter(Arena *arena, const troth_job *job, const void *subject);
 const char *job_text(troth_job *job, TextWriter *write, const void *subject);
 

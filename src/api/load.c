@@ -11,7 +11,7 @@
 typedef struct {
     troth_job *job;
     const char *path;
-    const char *bytes; /* NULL: read the file */
+    const char *bytes; /* nullptr: read the file */
     size_t length;
     Arena *arena;
     const Source *source;
@@ -30,7 +30,7 @@ static const Source *read_source(const Load *load, Arena *arena)
     Diagnostics *diagnostics = &load->job->diagnostics;
     return load->bytes
                ? source_from_bytes(arena, diagnostics, load->path, load->bytes, load->length)
-               : source_load(arena, diagnostics, load->path, (Position){0});
+               : source_load(arena, diagnostics, load->path, (Position){});
 }
 
 static void add_model(const Load *load, Arena *arena, LoadedModel model)
@@ -45,7 +45,7 @@ static void add_model(const Load *load, Arena *arena, LoadedModel model)
     chapter->stories = ARENA_ARRAY(arena, const Story *, count);
     added->results = ARENA_ARRAY(arena, troth_result, count);
     for (size_t i = 0; i < count; i++)
-        added->results[i] = (troth_result){added, i, NULL};
+        added->results[i] = (troth_result){added, i, nullptr};
     added->seconds_to_load = budget_clock() - load->started;
     /* The two lists stay alike even if the second cannot grow. */
     LIST_PUSH(job->arena, &job->models, added);
@@ -85,7 +85,7 @@ static void load_diagram(void *context)
     Arena *arena = load->model_arena = arena_new(load->arena);
     const Spec *spec = spec_read(arena, diagnostics, load->graph, &load->inputs);
     const Protocol *protocol =
-        protocol_encode(arena, net_build(arena, diagnostics, spec), (Room){0});
+        protocol_encode(arena, net_build(arena, diagnostics, spec), (Room){});
     add_model(load, arena,
               (LoadedModel){.name = load->graph->name,
                             .protocol = protocol,
@@ -149,7 +149,7 @@ static void find_declarations(Load *load)
         return;
     load->inputs.files.capacity = 0;
     LIST_PUSH(load->arena, &load->inputs.files,
-              source_load(load->arena, &load->job->diagnostics, path, (Position){0}));
+              source_load(load->arena, &load->job->diagnostics, path, (Position){}));
 }
 
 static void load_diagrams(Load *load)
@@ -168,7 +168,7 @@ static void load_diagrams(Load *load)
             continue;
         load->graph = &graphs.items[i];
         load->has_siblings = graphs.count > 1;
-        load->model_arena = NULL;
+        load->model_arena = nullptr;
         double others = budget_clock() - read_until;
         load->started = started + others;
         job->budget.deadline = deadline > 0 ? deadline + others : 0;
@@ -218,7 +218,7 @@ static troth_status load_input(troth_job *job, const char *name, const char *byt
 
 troth_status troth_load_file(troth_job *job, const char *path)
 {
-    return load_input(job, path, NULL, 0);
+    return load_input(job, path, nullptr, 0);
 }
 
 troth_status troth_load_text(troth_job *job, const char *name, const char *bytes, size_t length)
@@ -246,7 +246,7 @@ static troth_status take_declarations(troth_job *job, const char *name, const ch
 
 troth_status troth_add_declarations_file(troth_job *job, const char *path)
 {
-    return take_declarations(job, path, NULL, 0);
+    return take_declarations(job, path, nullptr, 0);
 }
 
 troth_status troth_add_declarations_text(troth_job *job, const char *name, const char *text,

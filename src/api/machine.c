@@ -16,17 +16,17 @@ static size_t lesser(size_t left, size_t right)
     return left < right ? left : right;
 }
 
-/* The text after the first `label` in a small file, or NULL. */
+/* The text after the first `label` in a small file, or nullptr. */
 static char *read_after(const char *path, const char *label, char text[LONGEST_FILE])
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return NULL;
+        return nullptr;
     ssize_t length = read(file, text, LONGEST_FILE - 1);
     close(file);
     text[length > 0 ? length : 0] = '\0';
     char *found = strstr(text, label);
-    return found ? found + strlen(label) : NULL;
+    return found ? found + strlen(label) : nullptr;
 }
 
 /* The number after a label, in bytes; SIZE_MAX if there is none. */
@@ -34,7 +34,7 @@ static size_t read_bytes(const char *path, const char *label, size_t unit)
 {
     char text[LONGEST_FILE];
     char *digits = read_after(path, label, text);
-    char *end = NULL;
+    char *end = nullptr;
     unsigned long long number = digits ? strtoull(digits, &end, 10) : 0;
     return end == digits || number > SIZE_MAX / unit ? SIZE_MAX : (size_t)number * unit;
 }
@@ -45,7 +45,8 @@ static size_t group_limit(const char *label, const char *mount, const char *file
     char text[LONGEST_FILE];
     char *group = read_after("/proc/self/cgroup", label, text);
     size_t limit = SIZE_MAX;
-    for (char *end = group ? group + strcspn(group, "\n") : NULL; end; end = strrchr(group, '/')) {
+    for (char *end = group ? group + strcspn(group, "\n") : nullptr; end;
+         end = strrchr(group, '/')) {
         char path[PATH_MAX];
         *end = '\0';
         snprintf(path, sizeof path, "%s%s/%s", mount, group, file);

@@ -68,7 +68,7 @@ static void export_model(McmasRun *run)
     if (mcmas_graph_add_model(&graph, LARGEST_EXPORT)) {
         save_graph(run, &graph, "model", "statespace");
     } else {
-        diagnostics_warn(&run->job->diagnostics, (Position){0}, NULL,
+        diagnostics_warn(&run->job->diagnostics, (Position){}, nullptr,
                          "the model is not exported: it has more than %d states or steps",
                          LARGEST_EXPORT);
         run->failed_to_write = true;
@@ -233,9 +233,9 @@ static IndexList uniform_agents(McmasRun *run)
         if (string_equal(run->model->groups.items[i].name, group))
             return run->model->groups.items[i].members;
     if (group)
-        diagnostics_fail(&run->job->diagnostics, (Position){0}, "name one from the Groups section",
+        diagnostics_fail(&run->job->diagnostics, (Position){}, "name one from the Groups section",
                          "-ufgroup %s: there is no such group", group);
-    IndexList everyone = {0};
+    IndexList everyone = {};
     for (size_t agent = 0; agent < run->system.agents.count; agent++)
         LIST_PUSH(run->arena, &everyone, agent);
     return everyone;
@@ -308,7 +308,7 @@ static void read_model(McmasRun *run)
     };
     const troth_mcmas_options *options = run->options;
     Diagnostics *diagnostics = &run->job->diagnostics;
-    const Source *source = source_load(run->arena, diagnostics, options->path, (Position){0});
+    const Source *source = source_load(run->arena, diagnostics, options->path, (Position){});
     run->phase = PHASE_PARSING;
     const IsplSyntax *syntax = ispl_parse(run->arena, diagnostics, source);
     run->phase = PHASE_TYPING;

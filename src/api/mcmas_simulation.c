@@ -48,7 +48,7 @@ static int ask_about_start(Dialogue *dialogue, bool has_previous, bool has_next)
     return 'E';
 }
 
-/* NULL if the user leaves. */
+/* nullptr if the user leaves. */
 static const int64_t *choose_start(Dialogue *dialogue)
 {
     McmasRun *run = dialogue->run;
@@ -61,10 +61,10 @@ static const int64_t *choose_start(Dialogue *dialogue)
                          ? 'Y'
                          : ask_about_start(dialogue, shown > 0, shown + 1 < starts.count);
         if (letter == 'Y' || letter == 'E')
-            return letter == 'Y' ? starts.items[shown] : NULL;
+            return letter == 'Y' ? starts.items[shown] : nullptr;
         shown = letter == 'N' ? shown + 1 : shown - 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void list_steps(Text *output, const System *system, StepList steps)
@@ -101,7 +101,7 @@ static long ask_for_step(Dialogue *dialogue, size_t count)
 void mcmas_simulate(McmasRun *run)
 {
     Dialogue dialogue = {run, .graph = mcmas_graph_new(run->arena, run->model)};
-    StateList visited = {0};
+    StateList visited = {};
     LIST_PUSH(run->arena, &visited, choose_start(&dialogue));
     for (long choice = visited.items[0] ? GO_BACK : QUIT; choice != QUIT;) {
         Arena *scratch = arena_new(run->arena);

@@ -59,7 +59,7 @@ static int write_and_close(int file, const char *text, bool must_reach_disk)
     return close(file) != 0 && !error ? errno : error;
 }
 
-/* `old` is the file that is there, or NULL. A link keeps leading to it. */
+/* `old` is the file that is there, or nullptr. A link keeps leading to it. */
 static int replace(const char *path, const struct stat *old, const char *text)
 {
     enum { MOST_DRAFTS = 1000 };
@@ -95,17 +95,17 @@ static void write_output(void *context)
     struct stat target;
     bool exists = stat(path, &target) == 0;
     if (exists && is_input(output->job, &target))
-        diagnostics_fail(diagnostics, (Position){0}, "name another file",
+        diagnostics_fail(diagnostics, (Position){}, "name another file",
                          "%s is an input, and will not be overwritten", path);
     int error =
         exists && is_stream(&target)
             ? write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), output->text, false)
-            : replace(path, exists ? &target : NULL, output->text);
+            : replace(path, exists ? &target : nullptr, output->text);
     if (!error)
         return;
     char reason[128] = "";
     strerror_r(error, reason, sizeof reason);
-    diagnostics_fail(diagnostics, (Position){0},
+    diagnostics_fail(diagnostics, (Position){},
                      "check that the folder exists, can be written to and has room",
                      "cannot write %s: %s", path, reason);
 }

@@ -8,7 +8,7 @@ size_t troth_model_count(const troth_job *job)
 
 troth_model *troth_model_at(troth_job *job, size_t index)
 {
-    return index < job->models.count ? job->models.items[index] : NULL;
+    return index < job->models.count ? job->models.items[index] : nullptr;
 }
 
 const char *troth_model_file(const troth_model *model)
@@ -58,7 +58,7 @@ static void announce(void *context, Stage stage, size_t index)
     };
     Check *check = context;
     troth_model *model = check->model;
-    Result *result = index == NONE ? NULL : &model->chapter.outcome.results.items[index];
+    Result *result = index == NONE ? nullptr : &model->chapter.outcome.results.items[index];
     check->result = index;
     if (stage == STAGE_DECIDED && result && result->trace &&
         budget_try(&model->job->words_budget, tell_story, check))
@@ -106,7 +106,7 @@ size_t troth_result_count(const troth_model *model)
 
 const troth_result *troth_result_at(const troth_model *model, size_t index)
 {
-    return index < troth_result_count(model) ? &model->results[index] : NULL;
+    return index < troth_result_count(model) ? &model->results[index] : nullptr;
 }
 
 static const Result *inner(const troth_result *result)
@@ -119,7 +119,7 @@ const troth_result *troth_result_named(const troth_model *model, const char *nam
     for (size_t i = 0; i < troth_result_count(model); i++)
         if (string_equal(inner(&model->results[i])->name, name))
             return &model->results[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *troth_result_name(const troth_result *result)
@@ -145,12 +145,12 @@ const char *troth_result_finding(const troth_result *result, size_t index)
     const Result *found = inner(result);
     if (index < found->findings.count)
         return found->findings.items[index].text;
-    return index == found->findings.count ? found->obstacle : NULL;
+    return index == found->findings.count ? found->obstacle : nullptr;
 }
 
 const char *troth_result_note(const troth_result *result, size_t index)
 {
-    return index < inner(result)->notes.count ? inner(result)->notes.items[index] : NULL;
+    return index < inner(result)->notes.count ? inner(result)->notes.items[index] : nullptr;
 }
 
 bool troth_result_is_vacuous(const troth_result *result)
@@ -192,7 +192,7 @@ const troth_trace *public_trace(Arena *arena, troth_job *job, const Story *story
 
 const troth_value *troth_trace_start(const troth_trace *trace, size_t index)
 {
-    return index < trace->story->start.count ? &trace->start[index] : NULL;
+    return index < trace->story->start.count ? &trace->start[index] : nullptr;
 }
 
 size_t troth_trace_length(const troth_trace *trace)
@@ -202,7 +202,7 @@ size_t troth_trace_length(const troth_trace *trace)
 
 const troth_step *troth_trace_step(const troth_trace *trace, size_t index)
 {
-    return index < troth_trace_length(trace) ? &trace->steps[index] : NULL;
+    return index < troth_trace_length(trace) ? &trace->steps[index] : nullptr;
 }
 
 size_t troth_trace_loop(const troth_trace *trace)

@@ -74,7 +74,7 @@ static void begin(Request *request)
         (Setting){protocol ? &protocol->system : model->chapter.model.system, protocol};
     simulation->walk = walk_new(model->arena, simulation->setting.system, request->number);
     if (!simulation->walk)
-        diagnostics_fail(&model->job->diagnostics, (Position){0}, "weaken the initial condition",
+        diagnostics_fail(&model->job->diagnostics, (Position){}, "weaken the initial condition",
                          "%s has no initial state", model->chapter.model.file);
 }
 
@@ -91,7 +91,7 @@ troth_status troth_simulate(troth_model *model, uint64_t seed, troth_simulation 
     troth_status status = status_of(budget_try(&model->job->budget, allocate, &made));
     if (status == TROTH_OK)
         status = change_run(&(Request){made, begin, .number = seed});
-    *simulation = status == TROTH_OK ? made : NULL;
+    *simulation = status == TROTH_OK ? made : nullptr;
     return status;
 }
 
@@ -112,7 +112,7 @@ size_t troth_choice_count(const troth_simulation *simulation)
 
 const troth_step *troth_choice_at(const troth_simulation *simulation, size_t index)
 {
-    return index < simulation->choice_count ? &simulation->choices[index] : NULL;
+    return index < simulation->choice_count ? &simulation->choices[index] : nullptr;
 }
 
 static void take(Request *request)
@@ -154,10 +154,10 @@ static void replay(Request *request)
     const troth_simulation *simulation = request->simulation;
     Arena *arena = request->scratch = arena_new(simulation->model->arena);
     Diagnostics *diagnostics = &simulation->model->job->diagnostics;
-    const Source *source = source_load(arena, diagnostics, request->path, (Position){0});
+    const Source *source = source_load(arena, diagnostics, request->path, (Position){});
     SavedTrace saved = saved_trace_read(arena, diagnostics, source);
     const char *obstacle = replay_saved(arena, &saved, simulation->setting, simulation->walk);
-    request->obstacle = obstacle ? plain_text(simulation->model->arena, obstacle) : NULL;
+    request->obstacle = obstacle ? plain_text(simulation->model->arena, obstacle) : nullptr;
 }
 
 troth_status troth_replay_file(troth_simulation *simulation, const char *path,
@@ -175,7 +175,7 @@ static void tell_run(void *context)
     troth_simulation *simulation = context;
     const troth_model *model = simulation->model;
     const Story *story =
-        story_tell(simulation->view, simulation->setting, walk_trace(simulation->walk), NULL);
+        story_tell(simulation->view, simulation->setting, walk_trace(simulation->walk), nullptr);
     simulation->trace =
         public_trace(simulation->view, model->job, story, model->chapter.model.name);
 }
@@ -199,5 +199,5 @@ const char *troth_simulation_text(troth_simulation *simulation)
 {
     return troth_simulation_trace(simulation)
                ? job_text(simulation->model->job, write_crossroads, simulation)
-               : NULL;
+               : nullptr;
 }

@@ -18,9 +18,9 @@ static void write_text(void *context)
 
 const char *job_text(troth_job *job, TextWriter *write, const void *subject)
 {
-    Writing writing = {job, write, subject, NULL};
+    Writing writing = {job, write, subject, nullptr};
     arena_free(job->last_text);
-    job->last_text = NULL;
+    job->last_text = nullptr;
     budget_try(&job->words_budget, write_text, &writing);
     return writing.text;
 }
@@ -93,13 +93,12 @@ static const char *write_diagnostic(Arena *arena, const troth_job *job, const vo
 const char *troth_diagnostic_text(troth_job *job, size_t index)
 {
     if (index >= job->diagnostics.entries.count)
-        return NULL;
+        return nullptr;
     return job_text(job, write_diagnostic, &job->diagnostics.entries.items[index]);
 }
 
-static const char *write_readings(Arena *arena, const troth_job *job, const void *model)
+static const char *write_readings(Arena *arena, const troth_job *, const void *model)
 {
-    (void)job;
     return readings_text(arena, model);
 }
 

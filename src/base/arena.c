@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include <stdalign.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,9 +37,9 @@ static void *reallocate(Budget *budget, void *memory, size_t old_bytes, size_t b
 {
     size_t total = budget->bytes - old_bytes + bytes;
     if (++budget->allocations == budget->failing_allocation)
-        return NULL;
+        return nullptr;
     if (budget->byte_limit && bytes > old_bytes && total > budget->byte_limit)
-        return NULL;
+        return nullptr;
     void *moved = realloc(memory, bytes);
     if (moved) {
         budget->bytes = total;
@@ -51,7 +51,7 @@ static void *reallocate(Budget *budget, void *memory, size_t old_bytes, size_t b
 
 Arena *arena_new_root(Budget *budget)
 {
-    Arena *arena = reallocate(budget, NULL, 0, sizeof(Arena));
+    Arena *arena = reallocate(budget, nullptr, 0, sizeof(Arena));
     if (arena)
         *arena = (Arena){.budget = budget, .chunk_bytes = FIRST_CHUNK_BYTES};
     return arena;
@@ -96,18 +96,18 @@ Budget *arena_budget(const Arena *arena)
 static bool too_large(size_t count, size_t size)
 {
     size_t bytes;
-    return __builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4;
+    return ckd_mul(&bytes, count, size) || bytes > SIZE_MAX / 4;
 }
 
 void *arena_try_resize_block(Arena *arena, void *block, size_t count, size_t size)
 {
     if (too_large(count, size))
-        return NULL;
+        return nullptr;
     size_t bytes = sizeof(Block) + count * size;
-    Block *old = block ? (Block *)block - 1 : NULL;
+    Block *old = block ? (Block *)block - 1 : nullptr;
     Block *header = reallocate(arena->budget, old, old ? old->bytes : 0, bytes);
     if (!header)
-        return NULL;
+        return nullptr;
     if (!block)
         *header = (Block){.next = arena->blocks, .link = &arena->blocks};
     header->bytes = bytes;
@@ -140,12 +140,12 @@ void arena_free_block(Arena *arena, void *block)
 static void *try_alloc(Arena *arena, size_t count, size_t size)
 {
     if (too_large(count, size) || count * size + 1 > LARGEST_PACKED_BYTES)
-        return arena_try_resize_block(arena, NULL, count, size);
+        return arena_try_resize_block(arena, nullptr, count, size);
     size_t bytes = (count * size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (bytes >= arena->spare_bytes) {
-        char *chunk = arena_try_resize_block(arena, NULL, arena->chunk_bytes, 1);
+        char *chunk = arena_try_resize_block(arena, nullptr, arena->chunk_bytes, 1);
         if (!chunk)
-            return NULL;
+            return nullptr;
         arena->spare = chunk;
         arena->spare_bytes = arena->chunk_bytes;
         if (arena->chunk_bytes < LARGEST_CHUNK_BYTES)

@@ -1,5 +1,5 @@
 /* The one door for memory. Arenas form a tree, and freeing one frees all below it.
- * Allocation never returns NULL: it stops the budget with STOP_MEMORY. */
+ * Allocation never returns nullptr: it stops the budget with STOP_MEMORY. */
 #ifndef TROTH_BASE_ARENA_H
 #define TROTH_BASE_ARENA_H
 
@@ -14,10 +14,10 @@
 
 typedef struct Arena Arena;
 
-/* Returns NULL when memory is short, so it needs no budget_try around it. */
+/* Returns nullptr when memory is short, so it needs no budget_try around it. */
 Arena *arena_new_root(Budget *budget);
 Arena *arena_new(Arena *parent);
-/* Frees the children, runs the clean-ups newest first, then frees the memory. Accepts NULL. */
+/* Frees the children, runs the clean-ups newest first, then frees the memory. Accepts nullptr. */
 void arena_free(Arena *arena);
 Budget *arena_budget(const Arena *arena);
 
@@ -27,8 +27,9 @@ void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
 
-/* A block can be resized or freed before its arena is. `block` may be NULL. Added bytes are not
- * zeroed. The try form returns NULL instead of stopping; after either failure `block` is intact. */
+/* A block can be resized or freed before its arena is. `block` may be nullptr. Added bytes are not
+ * zeroed. The try form returns nullptr instead of stopping; after either failure `block` is intact.
+ */
 void *arena_resize_block(Arena *arena, void *block, size_t count, size_t size);
 void *arena_try_resize_block(Arena *arena, void *block, size_t count, size_t size);
 void arena_free_block(Arena *arena, void *block);

@@ -28,7 +28,7 @@ static void *run_errand(void *argument)
 {
     Errand *errand = argument;
     errand->stop = budget_try(errand->budget, errand->work, errand->context);
-    return NULL;
+    return nullptr;
 }
 
 Stop budget_try_on_stack(Budget *budget, size_t stack_bytes, BudgetWork *work, void *context)
@@ -40,7 +40,7 @@ Stop budget_try_on_stack(Budget *budget, size_t stack_bytes, BudgetWork *work, v
         return STOP_MEMORY;
     if (pthread_attr_setstacksize(&attributes, stack_bytes) == 0 &&
         pthread_create(&thread, &attributes, run_errand, &errand) == 0)
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
     pthread_attr_destroy(&attributes);
     return errand.stop;
 }

@@ -7,7 +7,6 @@
 
 #include <setjmp.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 /* It makes stack frames several times larger. */
@@ -50,7 +49,7 @@ Stop budget_try(Budget *budget, BudgetWork *work, void *context);
 /* The same on a fresh stack of `stack_bytes`, for recursion whose depth follows the model. */
 Stop budget_try_on_stack(Budget *budget, size_t stack_bytes, BudgetWork *work, void *context);
 
-_Noreturn void budget_stop(Budget *budget, Stop reason);
+[[noreturn]] void budget_stop(Budget *budget, Stop reason);
 
 /* Stops if the time is up or the job was cancelled. Costs about 30 ns. */
 void budget_poll(Budget *budget);

@@ -13,7 +13,7 @@ size_t *strong_components(Arena *arena, const IndexList *successors, size_t vert
     size_t *component = ARENA_ARRAY(arena, size_t, vertex_count);
     Arena *scratch = arena_new(arena);
     Vertex *vertices = ARENA_ARRAY(scratch, Vertex, vertex_count);
-    IndexList open = {0};
+    IndexList open = {};
     size_t visits = 0;
     for (size_t root = 0; root < vertex_count; root++) {
         size_t at = vertices[root].visit ? NONE : root;

@@ -24,12 +24,12 @@ static void record(Diagnostics *diagnostics, bool is_error, Position position, c
     Arena *arena = diagnostics->arena;
     Diagnostic entry = {
         .is_error = is_error,
-        .path = position.source ? utf8_mend(string_copy(arena, position.source->path)) : NULL,
+        .path = position.source ? utf8_mend(string_copy(arena, position.source->path)) : nullptr,
         .line = position.line,
         .column = position.column,
         .source_line = quoted_line(arena, position),
         .message = utf8_mend(message),
-        .hint = hint ? utf8_mend(string_copy(arena, hint)) : NULL,
+        .hint = hint ? utf8_mend(string_copy(arena, hint)) : nullptr,
     };
     LIST_PUSH(arena, &diagnostics->entries, entry);
 }

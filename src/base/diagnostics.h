@@ -8,12 +8,12 @@
 
 typedef struct {
     bool is_error;
-    const char *path; /* NULL: about no file */
+    const char *path; /* nullptr: about no file */
     uint32_t line;    /* 0: about the whole file */
     uint32_t column;
     const char *source_line;
     const char *message;
-    const char *hint; /* what to do about it; may be NULL on a warning */
+    const char *hint; /* what to do about it; may be nullptr on a warning */
 } Diagnostic;
 
 /* Start one as `Diagnostics diagnostics = {.arena = arena}`. Entries outlive their sources. */
@@ -25,13 +25,14 @@ struct Diagnostics {
 };
 
 /* A warning that was already given at the same position is dropped. */
-PRINTF_LIKE(4, 5)
+[[gnu::format(printf, 4, 5)]]
 void diagnostics_warn(Diagnostics *diagnostics, Position position, const char *hint,
                       const char *format, ...);
 
 /* Records an error and stops the budget with STOP_BAD_INPUT. */
-PRINTF_LIKE(4, 5)
-_Noreturn void diagnostics_fail(Diagnostics *diagnostics, Position position, const char *hint,
-                                const char *format, ...);
+[[gnu::format(printf, 4, 5)]] [[noreturn]] void diagnostics_fail(Diagnostics *diagnostics,
+                                                                 Position position,
+                                                                 const char *hint,
+                                                                 const char *format, ...);
 
 #endif

@@ -20,7 +20,7 @@ static void require_room(Arena *arena, const char *text, size_t length)
                  : text[i] == ':' ? MEMBER_BYTES - ITEM_BYTES
                  : text[i] == ',' ? ITEM_BYTES
                                   : 0;
-    arena_free_block(arena, arena_resize_block(arena, NULL, bytes, 1));
+    arena_free_block(arena, arena_resize_block(arena, nullptr, bytes, 1));
 }
 
 static void release(void *json)
@@ -47,7 +47,7 @@ json_t *arena_parse_json(Arena *arena, const char *text, size_t length, size_t f
 /* Not json_dumps, which leaves a key out if its buffer cannot grow just then. */
 const char *arena_dump_json(Arena *arena, const json_t *json, size_t flags)
 {
-    size_t length = json_dumpb(json, NULL, 0, flags);
+    size_t length = json_dumpb(json, nullptr, 0, flags);
     char *text = arena_alloc(arena, length + 1, 1);
     if (length == 0 || json_dumpb(json, text, length, flags) != length)
         budget_stop(arena_budget(arena), STOP_MEMORY);

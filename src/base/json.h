@@ -6,11 +6,11 @@
 
 #include <jansson.h>
 
-/* Returns `json`, which may be NULL, and releases it when the arena is freed. */
+/* Returns `json`, which may be nullptr, and releases it when the arena is freed. */
 json_t *arena_keep_json(Arena *arena, json_t *json);
 
-/* json_loadb, with a result that lives as long as the arena. NULL means that the text is malformed,
- * and `error` then says why. */
+/* json_loadb, with a result that lives as long as the arena. nullptr means that the text is
+ * malformed, and `error` then says why. */
 json_t *arena_parse_json(Arena *arena, const char *text, size_t length, size_t flags,
                          json_error_t *error);
 

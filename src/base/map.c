@@ -3,7 +3,7 @@
 #include <string.h>
 
 typedef struct MapEntry {
-    const void *key; /* NULL: free */
+    const void *key; /* nullptr: free */
     size_t length;
     size_t hash;
     size_t value;
@@ -38,7 +38,7 @@ static MapEntry *find(const Map *map, const void *key, size_t length, size_t has
 static void grow(Arena *arena, Map *map)
 {
     Map grown = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 8};
-    grown.entries = arena_resize_block(arena, NULL, grown.capacity, sizeof(MapEntry));
+    grown.entries = arena_resize_block(arena, nullptr, grown.capacity, sizeof(MapEntry));
     memset(grown.entries, 0, grown.capacity * sizeof(MapEntry));
     for (size_t i = 0; i < map->capacity; i++) {
         const MapEntry *entry = &map->entries[i];

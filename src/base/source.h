@@ -20,7 +20,7 @@ typedef struct {
     IndexList line_starts;
 } Source;
 
-/* Lines and columns count from 1, and a column counts characters. 0 or NULL: not known. */
+/* Lines and columns count from 1, and a column counts characters. 0 or nullptr: not known. */
 typedef struct {
     const Source *source;
     uint32_t line;

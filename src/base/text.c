@@ -34,11 +34,11 @@ void text_add_char(Text *text, char byte)
     text_add_bytes(text, &byte, 1);
 }
 
-PRINTF_LIKE(1, 0) static size_t formatted_length(const char *format, va_list arguments)
+[[gnu::format(printf, 1, 0)]] static size_t formatted_length(const char *format, va_list arguments)
 {
     va_list copy;
     va_copy(copy, arguments);
-    int length = vsnprintf(NULL, 0, format, copy);
+    int length = vsnprintf(nullptr, 0, format, copy);
     va_end(copy);
     return length < 0 ? 0 : (size_t)length;
 }

@@ -6,9 +6,6 @@
 
 #include <stdarg.h>
 
-#define PRINTF_LIKE(format_index, first_argument)                                                  \
-    __attribute__((format(printf, format_index, first_argument)))
-
 /* A string under construction. Start one as `Text text = {.arena = arena}`. */
 typedef struct {
     Arena *arena;
@@ -20,15 +17,16 @@ typedef struct {
 void text_add_bytes(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char byte);
-PRINTF_LIKE(2, 3) void text_addf(Text *text, const char *format, ...);
-PRINTF_LIKE(2, 0) void text_vaddf(Text *text, const char *format, va_list arguments);
-/* Never NULL. Valid until the next addition. */
+[[gnu::format(printf, 2, 3)]] void text_addf(Text *text, const char *format, ...);
+[[gnu::format(printf, 2, 0)]] void text_vaddf(Text *text, const char *format, va_list arguments);
+/* Never nullptr. Valid until the next addition. */
 const char *text_string(const Text *text);
 
 char *string_copy(Arena *arena, const char *string);
 char *string_slice(Arena *arena, const char *start, size_t length);
-PRINTF_LIKE(2, 3) char *string_format(Arena *arena, const char *format, ...);
-PRINTF_LIKE(2, 0) char *string_vformat(Arena *arena, const char *format, va_list arguments);
+[[gnu::format(printf, 2, 3)]] char *string_format(Arena *arena, const char *format, ...);
+[[gnu::format(printf, 2, 0)]] char *string_vformat(Arena *arena, const char *format,
+                                                   va_list arguments);
 /* Changes ASCII letters alone, whatever the locale. */
 char *string_lower_case(Arena *arena, const char *string);
 bool string_equal(const char *left, const char *right);

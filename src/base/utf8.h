@@ -2,7 +2,6 @@
 #ifndef TROTH_BASE_UTF8_H
 #define TROTH_BASE_UTF8_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Whether a byte belongs to a character that an earlier byte starts. */

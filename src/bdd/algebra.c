@@ -219,13 +219,13 @@ static Dd run_and_all(DdKernel *kernel, const void *operands)
     for (size_t i = 0; i < all->count; i++)
         sorted[i] = (Ranked){level_of(kernel, all->operands[i]), all->operands[i]};
     sort_by_level(kernel, sorted, all->count);
-    Frame frame = {NULL, {DD_TRUE}};
+    Frame frame = {nullptr, {DD_TRUE}};
     kernel->frames = &frame;
     for (size_t i = all->count; i-- > 0;) {
         kernel_collect_if_due(kernel);
         frame.held[0] = blocks_and(kernel, frame.held[0], sorted[i].item ^ all->complement);
     }
-    kernel->frames = NULL;
+    kernel->frames = nullptr;
     return frame.held[0];
 }
 

@@ -22,7 +22,8 @@ static bool key_is_marked(const DdKernel *kernel, Key key)
 void cache_start(DdKernel *kernel)
 {
     kernel->cache = (Cache){
-        .entries = arena_resize_block(kernel->arena, NULL, FIRST_CACHE_ENTRIES, sizeof(CacheEntry)),
+        .entries =
+            arena_resize_block(kernel->arena, nullptr, FIRST_CACHE_ENTRIES, sizeof(CacheEntry)),
         .mask = FIRST_CACHE_ENTRIES - 1,
         .stores_until_check = STORES_BETWEEN_CHECKS,
         .lent_tags = {TAG_FIRST_LENT + FOR_SETS, TAG_FIRST_LENT + FOR_LABELS},
@@ -59,7 +60,7 @@ static void try_double_cache(DdKernel *kernel)
         uint32_t tag = (uint32_t)((place - key_hash(entry.key, 0)) & cache->mask);
         size_t half = key_hash(entry.key, tag) & size;
         entries[place + half] = entry;
-        entries[place + (half ^ size)] = (CacheEntry){0};
+        entries[place + (half ^ size)] = (CacheEntry){};
     }
     cache->entries = entries;
     cache->mask = 2 * size - 1;
@@ -97,7 +98,7 @@ void cache_drop_unmarked(DdKernel *kernel)
     for (size_t place = 0; place <= kernel->cache.mask; place++) {
         CacheEntry *entry = &kernel->cache.entries[place];
         if (!key_is_marked(kernel, entry->key) || !is_marked(kernel, entry->result))
-            *entry = (CacheEntry){0};
+            *entry = (CacheEntry){};
     }
 }
 
@@ -126,7 +127,7 @@ Dd memo_find(const Memo *memo, Key key, uint32_t tag)
 void memo_clear(DdKernel *kernel, Memo *memo)
 {
     arena_free_block(kernel->arena, memo->entries);
-    *memo = (Memo){0};
+    *memo = (Memo){};
 }
 
 /* When memory is short the memo starts afresh, which costs only time. */
@@ -134,7 +135,7 @@ static void grow_memo(DdKernel *kernel, Memo *memo)
 {
     Memo old = *memo;
     size_t capacity = old.capacity ? 2 * old.capacity : FIRST_MEMO_ENTRIES;
-    MemoEntry *entries = table_try_resize(kernel, NULL, capacity, sizeof *entries);
+    MemoEntry *entries = table_try_resize(kernel, nullptr, capacity, sizeof *entries);
     if (!entries) {
         if (!old.entries)
             budget_stop(kernel->budget, STOP_MEMORY);
@@ -182,7 +183,7 @@ void memo_drop_unmarked(const DdKernel *kernel, Memo *memo)
         MemoEntry entry = *place;
         if (entry.key.f == DD_FALSE)
             continue;
-        *place = (MemoEntry){0};
+        *place = (MemoEntry){};
         if (key_is_marked(kernel, entry.key) && is_marked(kernel, entry.result))
             *memo_place(memo, entry.key, entry.tag) = entry;
         else

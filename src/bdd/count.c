@@ -91,7 +91,7 @@ static void add(Arena *arena, Number *sum, Number number)
 static void prove_workspace(Arena *arena, size_t limbs)
 {
     if (limbs > SMALL_NUMBER_LIMBS)
-        arena_free_block(arena, arena_resize_block(arena, NULL, GMP_WORKSPACE_FACTOR * limbs,
+        arena_free_block(arena, arena_resize_block(arena, nullptr, GMP_WORKSPACE_FACTOR * limbs,
                                                    sizeof(mp_limb_t)));
 }
 
@@ -113,7 +113,7 @@ static Number multiply_all(Arena *arena, const Number *factors, size_t count)
     if (count == 1)
         return factors[0];
     Number first = multiply_all(arena, factors, count / 2);
-    Number result = {0};
+    Number result = {};
     multiply(arena, &result, first, multiply_all(arena, factors + count / 2, count - count / 2));
     budget_poll(arena_budget(arena));
     return result;
@@ -184,7 +184,7 @@ static Visit *visit_of(Counter *counter, Dd f)
     if (*link < counter->visits.count && counter->visits.items[*link].node == f >> 1)
         return &counter->visits.items[*link];
     if (!counter->idle) {
-        LIST_PUSH(counter->arena, &counter->visits, (Visit){0});
+        LIST_PUSH(counter->arena, &counter->visits, (Visit){});
         counter->idle = (uint32_t)counter->visits.count - 1;
     }
     Row *row = row_of(counter, f);
@@ -297,7 +297,7 @@ static Number count_in(DdKernel *kernel, Arena *arena, Dd f, Dd cube)
     Counter counter = {.kernel = kernel, .arena = arena};
     mp_limb_t one = 1;
     lay_out_rows(&counter, cube);
-    LIST_PUSH(arena, &counter.visits, (Visit){0});
+    LIST_PUSH(arena, &counter.visits, (Visit){});
     send(&counter, f, (Number){&one, 1, 1}, 0);
     drain_rows(&counter);
     LIST_PUSH(arena, &counter.factors, counter.visits.items[0].weights[DD_TRUE]);

@@ -67,7 +67,7 @@ void events_arrange(DdEvents *events)
 
 static void *uncleared(Arena *arena, size_t count, size_t size)
 {
-    return arena_resize_block(arena, NULL, count, size);
+    return arena_resize_block(arena, nullptr, count, size);
 }
 
 DdEvents *dd_events_new(DdKernel *kernel, Arena *arena, const DdEvent *events, size_t count)

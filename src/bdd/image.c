@@ -215,9 +215,8 @@ typedef struct {
     Dd set;
 } Step;
 
-static Dd run_step(DdKernel *kernel, const void *operands)
+static Dd run_step(DdKernel *, const void *operands)
 {
-    (void)kernel;
     const Step *step = operands;
     Sweep sweep = sweep_start(step->events, SWEEP_STEP, step->direction);
     return sweep_step(&sweep, step->set);

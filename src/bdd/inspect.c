@@ -63,7 +63,7 @@ Dd child_under(const DdKernel *kernel, Dd f, const bool *valuation)
     Level top = level_of(kernel, f);
     if (!is_block(kernel, top))
         return branch(kernel, f, valuation[bit_of(kernel, f, 0)]);
-    Piece piece = {0};
+    Piece piece = {};
     for (PieceReader reader = piece_reader(kernel, f); read_piece(kernel, &reader, &piece);)
         if (plain_holds(kernel, piece.label, top, valuation))
             break;
@@ -227,11 +227,11 @@ typedef struct {
 static Dd run_support(DdKernel *kernel, const void *operands)
 {
     const Support *support = operands;
-    Ranked *found = arena_resize_block(kernel_scratch(kernel), NULL, dd_size(kernel, support->f),
+    Ranked *found = arena_resize_block(kernel_scratch(kernel), nullptr, dd_size(kernel, support->f),
                                        sizeof(Ranked));
     size_t count = list_readings(kernel, found);
     sort_by_level(kernel, found, count);
-    DdBitList bits = {0};
+    DdBitList bits = {};
     for (size_t i = 0; i < count;) {
         Level level = found[i].level;
         Dd columns = DD_TRUE;
@@ -248,7 +248,7 @@ static Dd run_support(DdKernel *kernel, const void *operands)
 
 DdBitList dd_support(DdKernel *kernel, Arena *arena, Dd f)
 {
-    DdBitList bits = {0};
+    DdBitList bits = {};
     kernel_run(kernel, run_support, &(Support){f, arena, &bits});
     return bits;
 }

@@ -14,7 +14,7 @@
 
 #include <assert.h>
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE [[gnu::always_inline]] static inline
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
 
 typedef uint32_t Level;
@@ -251,7 +251,7 @@ ALWAYS_INLINE uint32_t table_take_node(DdKernel *kernel)
 /* Doubles the capacity, or returns false. It leaves the slots for table_rehash to fill. */
 bool table_try_grow(DdKernel *kernel);
 void table_rehash(DdKernel *kernel);
-/* Resizes a large array of the kernel's, or returns NULL. */
+/* Resizes a large array of the kernel's, or returns nullptr. */
 void *table_try_resize(DdKernel *kernel, void *block, size_t count, size_t size);
 
 /* ---- Remembered results (cache.c) ---- */

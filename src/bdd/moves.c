@@ -103,7 +103,7 @@ static Move try_unite_plain(DdKernel *kernel, Move a, Move b)
 /* While clauses are on the stack of pieces, `local` is the label and `lower` the first child. */
 static void push_clause(DdKernel *kernel, size_t base, Clause clause)
 {
-    Piece *last = kernel->piece_count > base ? &kernel->pieces[kernel->piece_count - 1] : NULL;
+    Piece *last = kernel->piece_count > base ? &kernel->pieces[kernel->piece_count - 1] : nullptr;
     Move united = DD_FALSE;
     if (last && last->children[0] == clause.lower &&
         top_of_move(kernel, last->label) == top_of_move(kernel, clause.local))
@@ -206,7 +206,7 @@ static Clauses compile_clauses(DdKernel *kernel, DdEvent event, Level top)
             continue;
         Clause clause = {compile(kernel, piece.label, writes.label), lower};
         result =
-            unite_clauses(kernel, result, prepend_clause(kernel, clause, NO_CLAUSES), &(size_t){0});
+            unite_clauses(kernel, result, prepend_clause(kernel, clause, NO_CLAUSES), &(size_t){});
     }
     return cache_store(kernel, key, TAG_COMPILE, result);
 }

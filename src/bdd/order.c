@@ -54,7 +54,7 @@ void place_bit(DdKernel *kernel, DdBit bit, uint32_t position)
 static void position_below_anchors(DdKernel *kernel, size_t count, const DdBit *anchors)
 {
     size_t first = kernel->bit_count;
-    uint32_t *spans = arena_resize_block(kernel->arena, NULL, first + count, sizeof *spans);
+    uint32_t *spans = arena_resize_block(kernel->arena, nullptr, first + count, sizeof *spans);
     for (size_t bit = 0; bit < first + count; bit++)
         spans[bit] = 1;
     for (size_t i = count; i-- > 0;) {
@@ -128,7 +128,7 @@ void dd_add_blocks(DdKernel *kernel, size_t block_count, size_t bits_per_block)
         budget_stop(kernel->budget, STOP_MEMORY);
     reserve_bits(kernel, block_count * bits_per_block, block_count + bits_per_block);
     for (size_t block = 0; block < block_count; block++)
-        kernel->by_position[block] = (Occupant){0};
+        kernel->by_position[block] = (Occupant){};
     kernel->block_count = kernel->position_count = block_count;
     add_columns(kernel, bits_per_block);
 }

@@ -129,7 +129,7 @@ static Dd run_short_path(DdKernel *kernel, const void *operands)
 bool dd_short_path(DdEvents *events, Dd target, Dd within, bool *valuation, Arena *arena,
                    DdPath *path)
 {
-    Request request = {events, target, within, arena, path, NULL};
+    Request request = {events, target, within, arena, path, nullptr};
     request.valuation = valuation;
     return kernel_run(events->kernel, run_short_path, &request) == DD_TRUE;
 }

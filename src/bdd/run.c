@@ -1,6 +1,8 @@
 /* The frame around every operation: when to collect, when to sift, and when to try again. */
 #include "bdd/kernel.h"
 
+#include <stdckdint.h>
+
 enum { STORES_PER_NODE = 8 };
 
 typedef struct {
@@ -28,11 +30,11 @@ static Stop try_attempt(DdKernel *kernel, Attempt *attempt)
     kernel->swollen = false;
     kernel->cache.stores_in_operation = 0;
     Stop stop = budget_try(kernel->budget, run_attempt, attempt);
-    kernel->frames = NULL;
+    kernel->frames = nullptr;
     kernel->piece_count = 0;
     if (kernel->scratch) {
         arena_free(kernel->scratch);
-        kernel->scratch = NULL;
+        kernel->scratch = nullptr;
     }
     return stop;
 }
@@ -42,7 +44,7 @@ void dd_sift(DdKernel *kernel)
 {
     if (kernel->block_count > 0)
         return;
-    Stop stop = try_attempt(kernel, &(Attempt){kernel, kernel_sift, NULL, DD_FALSE});
+    Stop stop = try_attempt(kernel, &(Attempt){kernel, kernel_sift, nullptr, DD_FALSE});
     if (stop != STOP_NONE && stop != STOP_MEMORY)
         budget_stop(kernel->budget, stop);
     if (kernel->sift_above && kernel->sift_above < 2 * kernel->live_nodes)
@@ -105,8 +107,7 @@ uint64_t dd_limit_work(DdKernel *kernel, uint64_t limit)
     uint64_t replaced = kernel->work_limit;
     uint64_t made = kernel->statistics.nodes_made;
     kernel->work_limit = limit;
-    if (__builtin_mul_overflow(limit > made ? limit - made : 0, STORES_PER_NODE,
-                               &kernel->stores_allowed))
+    if (ckd_mul(&kernel->stores_allowed, limit > made ? limit - made : 0, STORES_PER_NODE))
         kernel->stores_allowed = UINT64_MAX;
     kernel->next_check = made;
     return replaced;

@@ -157,9 +157,8 @@ typedef struct {
     Dd within;
 } Saturation;
 
-static Dd run_saturate(DdKernel *kernel, const void *operands)
+static Dd run_saturate(DdKernel *, const void *operands)
 {
-    (void)kernel;
     const Saturation *asked = operands;
     Sweep sweep = sweep_start(asked->events, SWEEP_CLOSURE, asked->direction);
     return sweep_closure(&sweep, asked->set, asked->within, sweep.groups);

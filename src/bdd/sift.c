@@ -103,9 +103,8 @@ static void sift_bits(void *context)
         sift_bit(shuffle, turns[turn].bit);
 }
 
-Dd kernel_sift(DdKernel *kernel, const void *operands)
+Dd kernel_sift(DdKernel *kernel, const void *)
 {
-    (void)operands;
     kernel_forget(kernel);
     kernel_collect(kernel);
     Shuffle *shuffle = shuffle_begin(kernel);

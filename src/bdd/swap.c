@@ -63,7 +63,7 @@ static void find_interactions(Shuffle *shuffle)
         if (level_of(kernel, f) != FREE_LEVEL && kernel->nodes[f >> 1].link == 0)
             work += note_interactions(shuffle, f, spare_row);
         if (work > SUPPORT_WORK_PER_NODE * kernel->statistics.nodes)
-            shuffle->interactions = NULL;
+            shuffle->interactions = nullptr;
     }
 }
 
@@ -207,7 +207,7 @@ ALWAYS_INLINE Dd sunken_node(Sinking *sinking, Dd low, Dd high)
 /* Leaves in `chain` the nodes with no child of the variable `lower`, and returns the others. */
 static Chain take_dependent(DdKernel *kernel, Chain *chain, Level lower)
 {
-    Chain parts[2] = {{0}};
+    Chain parts[2] = {{}};
     for (uint32_t index = chain->first, next; index; index = next) {
         const Node *node = &kernel->nodes[index];
         next = kernel->slots[index];

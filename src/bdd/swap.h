@@ -18,8 +18,9 @@ typedef struct {
     uint32_t *order;
     uint32_t *old_positions; /* and after them the number of all bits */
     const Occupant *old_bits;
-    Chain *chains;          /* the nodes of each variable */
-    uint64_t *interactions; /* which variables share a diagram; NULL if that was too dear to find */
+    Chain *chains; /* the nodes of each variable */
+    uint64_t
+        *interactions; /* which variables share a diagram; nullptr if that was too dear to find */
     size_t row_words;
     uint64_t work; /* about the number of nodes looked at */
     uint64_t next_poll;

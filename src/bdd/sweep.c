@@ -44,7 +44,7 @@ static Dd locals_of_run(DdKernel *kernel, Clauses clauses)
 static Sweep sweep_of_locals(DdKernel *kernel, Arena *arena, DdDirection direction, Dd locals)
 {
     Sweep sweep = start_afresh(kernel, direction, FOR_LABELS);
-    LIST(Ranked) sorted = {0};
+    LIST(Ranked) sorted = {};
     for (; locals != DD_FALSE; locals = node_of(kernel, locals).high) {
         Move local = node_of(kernel, locals).low;
         if (local == DD_TRUE)

@@ -130,7 +130,7 @@ static void table_check(DdKernel *kernel)
     kernel->next_check = sooner(made + room, sooner(limit, kernel->swollen_at));
 }
 
-static __attribute__((noinline)) Dd node_after_check(DdKernel *kernel, Level level, Dd low, Dd high)
+[[gnu::noinline]] static Dd node_after_check(DdKernel *kernel, Level level, Dd low, Dd high)
 {
     table_check(kernel);
     return table_intern(kernel, level, low, high);

@@ -61,7 +61,7 @@ static bool mark_in(System *system, const Expr *expr, bool related, unsigned dep
 const System *with_broadcasts_marked(Arena *arena, const System *system)
 {
     if (system->session_count < 2)
-        return NULL;
+        return nullptr;
     System *marked = system_with_own_variables(arena, system);
     bool found = false;
     for (size_t event = 0; event < system->events.count; event++) {
@@ -75,5 +75,5 @@ const System *with_broadcasts_marked(Arena *arena, const System *system)
             found |= reads(system, value, is_own_data, DEEPEST) && mark(target);
         }
     }
-    return found ? marked : NULL;
+    return found ? marked : nullptr;
 }

@@ -6,7 +6,8 @@
 
 #include "system/system.h"
 
-/* A shallow copy of an interleaved system, with Variable.is_broadcast set; NULL if it has none. */
+/* A shallow copy of an interleaved system, with Variable.is_broadcast set; nullptr if it has none.
+ */
 const System *with_broadcasts_marked(Arena *arena, const System *system);
 
 /* Whether an expression reads a broadcast, and outside any quantifier. */

@@ -37,8 +37,8 @@ bool checker_some_start_fair(Checker *checker);
 
 typedef struct {
     bool holds;
-    /* A counterexample, or a witness of a claim that holds because a run exists. NULL if none was
-     * wanted or no run says anything. For a condition on a step, that step is the last. */
+    /* A counterexample, or a witness of a claim that holds because a run exists. nullptr if none
+     * was wanted or no run says anything. For a condition on a step, that step is the last. */
     const Trace *trace;
 } Answer;
 

@@ -11,7 +11,7 @@
 typedef struct {
     FairnessList fairness;
     bool is_symmetric;
-    const Assumption *assumption; /* NULL until a claim needs it */
+    const Assumption *assumption; /* nullptr until a claim needs it */
 } Premise;
 
 struct Checker {
@@ -57,7 +57,7 @@ void checker_assume(Checker *checker, FairnessList fairness)
         LIST_PUSH(checker->arena, &checker->premises,
                   (Premise){fairness,
                             system_is_symmetric(checker->arena, checker->system, fairness),
-                            fairness.count ? NULL : &checker->unfair});
+                            fairness.count ? nullptr : &checker->unfair});
     }
     checker->assumed = index;
 }
@@ -76,10 +76,10 @@ Checker *checker_new(Arena *arena, const System *system)
     checker->solutions =
         (Solutions){checker->model.layout->arena, .kernel = checker->model.layout->kernel};
     checker->unfair.solutions = &checker->solutions;
-    checker->shadows = (Shadows){checker->model.layout, checker->model.reachable, {0}};
-    checker->unfair.shadows = checker->model.synchronous ? NULL : &checker->shadows;
+    checker->shadows = (Shadows){checker->model.layout, checker->model.reachable, {}};
+    checker->unfair.shadows = checker->model.synchronous ? nullptr : &checker->shadows;
     checker->mark = dd_mark(checker->model.layout->kernel);
-    checker_assume(checker, (FairnessList){0});
+    checker_assume(checker, (FairnessList){});
     checker_assume(checker, system->fairness);
     return checker;
 }
@@ -88,8 +88,8 @@ Checker *checker_new(Arena *arena, const System *system)
 static Arena *fresh_work(Checker *checker)
 {
     arena_free(checker->work);
-    checker->work = NULL;
-    dd_release(checker->model.layout->kernel, checker->mark, NULL, 0);
+    checker->work = nullptr;
+    dd_release(checker->model.layout->kernel, checker->mark, nullptr, 0);
     checker->work = arena_new(checker->model.layout->arena);
     return checker->work;
 }
@@ -99,7 +99,7 @@ static const Assumption *assumption_of(Checker *checker, Premise *premise)
     if (!premise->assumption) {
         premise->assumption = assumption_new(fresh_work(checker), &checker->model, &checker->unfair,
                                              premise->fairness);
-        checker->work = NULL;
+        checker->work = nullptr;
     }
     return premise->assumption;
 }
@@ -174,15 +174,15 @@ static Plan *plan_to_show(Query *query, const Expr *formula, bool holds)
                     expr_is_path_formula(formula) ? PATHS_INFINITE : PATHS_MAY_END);
 }
 
-/* A plan that refutes the formula from some initial state, or NULL. */
+/* A plan that refutes the formula from some initial state, or nullptr. */
 static Plan *refutation(Query *query, const Expr *formula)
 {
     const Expr *bare = expr_meaning(formula);
     if (bare->kind != EXPR_AND || expr_is_path_formula(bare)) {
         Plan *plan = plan_to_show(query, formula, false);
-        return plan_can_start(query, plan) ? plan : NULL;
+        return plan_can_start(query, plan) ? plan : nullptr;
     }
-    Plan *plan = NULL;
+    Plan *plan = nullptr;
     for (size_t i = 0; !plan && i < bare->count; i++)
         plan = refutation(query, bare->operands[i]);
     return plan;
@@ -223,7 +223,7 @@ static bool finds_run_in(Job *job, const Expr *formula, Session self)
         query->formula_arena = job->arena;
     formula = expand_quantifiers(query->formula_arena, formula, checker->system->session_count,
                                  &query->lists_sessions);
-    query->asked_at_start = job->is_about_start ? formula : NULL;
+    query->asked_at_start = job->is_about_start ? formula : nullptr;
     Plan *plan = job->is_about_start ? refutation(query, formula)
                                      : plan_to_reach(query, (Goal){formula, true});
     bool found = plan && (job->is_about_start || plan_can_start(query, plan));

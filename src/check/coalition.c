@@ -65,8 +65,8 @@ static void arrange_fronts(Coalition *coalition, MoveList steps)
     size_t several = model->layout->system->components.count;
     Arena *scratch = arena_new(arena);
     MoveList *by_member = ARENA_ARRAY(scratch, MoveList, several + 1);
-    MoveList unopposed = {0};
-    MoveList opposed = {0};
+    MoveList unopposed = {};
+    MoveList opposed = {};
     for (size_t i = 0; i < steps.count; i++) {
         size_t member =
             member_behind(model->synchronous, scratch, steps.items[i].transition.relation);

@@ -18,7 +18,7 @@ typedef struct Coalition {
     /* Where members take turns, each makes a front of its own, and the steps that depend on no
      * member are `unopposed`. The coalition avoids an outcome if it does so on every front. */
     LIST(Front) fronts;
-    Moves *unopposed; /* may be NULL */
+    Moves *unopposed; /* may be nullptr */
     Front united;     /* see coalition_united */
 
     Map wins_by_game;

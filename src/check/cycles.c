@@ -134,7 +134,7 @@ static size_t vertex_of(ValueGraph *graph, int64_t value)
         return vertex;
     vertex = graph->successors.count;
     map_put_bytes(graph->arena, &graph->vertices, &value, sizeof value, vertex);
-    LIST_PUSH(graph->arena, &graph->successors, (IndexList){0});
+    LIST_PUSH(graph->arena, &graph->successors, (IndexList){});
     LIST_PUSH(graph->arena, &graph->successors.items[vertex], FROM_ANY);
     LIST_PUSH(graph->arena, &graph->successors.items[TO_ANY], vertex);
     return vertex;
@@ -143,8 +143,8 @@ static size_t vertex_of(ValueGraph *graph, int64_t value)
 static bool drop_between_components(Arena *arena, ShiftList shifts, bool *on_cycle)
 {
     ValueGraph graph = {.arena = arena_new(arena)};
-    LIST_PUSH(graph.arena, &graph.successors, (IndexList){0});
-    LIST_PUSH(graph.arena, &graph.successors, (IndexList){0});
+    LIST_PUSH(graph.arena, &graph.successors, (IndexList){});
+    LIST_PUSH(graph.arena, &graph.successors, (IndexList){});
     LIST_PUSH(graph.arena, &graph.successors.items[TO_ANY], FROM_ANY);
     for (size_t i = 0; i < shifts.count; i++) {
         const Shift *shift = &shifts.items[i];

@@ -42,7 +42,7 @@ static GroupList group_values(Arena *arena, Layout *layout, Divide divide, size_
 {
     DdKernel *kernel = layout->kernel;
     const Variable *variable = &layout->system->variables.items[slot];
-    GroupList groups = {0};
+    GroupList groups = {};
     for (int64_t value = variable->low; value <= variable->high; value++) {
         Dd has_value = encode_field_is(layout, slot, (uint64_t)(value - variable->low));
         Divide rest = forgetting(layout, divide, slot, has_value);
@@ -65,7 +65,7 @@ static GroupList group_values(Arena *arena, Layout *layout, Divide divide, size_
 
 static const Expr *has_a_value(Arena *arena, const Expr *variable, const Group *group)
 {
-    ExprList choices = {0};
+    ExprList choices = {};
     for (size_t i = 0; i < group->values.count; i++) {
         const Expr *low = expr_int(arena, group->values.items[i].low);
         const Expr *high = expr_int(arena, group->values.items[i].high);
@@ -83,10 +83,10 @@ static const Expr *describe(Arena *arena, Layout *layout, Divide divide, IndexLi
     if (divide.inside == DD_FALSE || divide.outside == DD_FALSE)
         return expr_bool(divide.inside != DD_FALSE);
     budget_poll(arena_budget(arena));
-    const Expr *variable = system_variable_expr(arena, layout->system, slots.items[0], NULL);
+    const Expr *variable = system_variable_expr(arena, layout->system, slots.items[0], nullptr);
     GroupList groups = group_values(arena, layout, divide, slots.items[0]);
     IndexList later = {slots.items + 1, slots.count - 1, 0};
-    ExprList cases = {0};
+    ExprList cases = {};
     for (size_t i = 0; i < groups.count; i++) {
         const Expr *rest = describe(arena, layout, groups.items[i].rest, later);
         if (groups.count > 1)
@@ -102,7 +102,7 @@ const Expr *describe_states(Arena *arena, Layout *layout, Dd set, Dd care)
     Divide divide = {dd_and(kernel, care, set), dd_and_not(kernel, care, set)};
     /* Variables are forgotten from the top down, which keeps a shared counter rather than all that
      * it counts. */
-    IndexList needed = {0};
+    IndexList needed = {};
     DdMark mark = dd_mark(kernel);
     for (DdBit bit = 0; bit < layout->digits.count; bit++) {
         size_t slot = layout_slot_of(layout, bit);

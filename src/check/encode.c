@@ -59,7 +59,7 @@ static size_t bound_session(const Scope *scope, size_t binder)
  */
 static size_t fixed_session(const Scope *scope, const Expr *session)
 {
-    session = session ? expr_meaning(session) : NULL;
+    session = session ? expr_meaning(session) : nullptr;
     if (!session || session->kind == EXPR_SELF)
         return scope->self.number;
     if (session->kind == EXPR_BOUND)
@@ -100,7 +100,7 @@ static Word value_in_session(const Scope *scope, const Expr *expr, size_t sessio
     if (expr->kind == EXPR_VARIABLE)
         return slot_value(layout, system_slot(layout->system, expr->id, session),
                           scope->self.number);
-    Scope inner = inner_scope(scope, (Session){.number = session}, NULL);
+    Scope inner = inner_scope(scope, (Session){.number = session}, nullptr);
     return word_of_truth(condition_of(&inner, layout->system->predicates.items[expr->id]));
 }
 
@@ -192,7 +192,7 @@ static const Word *stand_in(const Scope *scope, const Expr *expr)
 {
     const StandIns *stand_ins = scope->encoder->stand_ins;
     size_t index = stand_ins ? map_get_bytes(&stand_ins->indexes, &expr, sizeof expr) : NONE;
-    return index == NONE ? NULL : &stand_ins->values.items[index];
+    return index == NONE ? nullptr : &stand_ins->values.items[index];
 }
 
 static Word number_of(Scope *scope, const Expr *expr)
@@ -225,7 +225,7 @@ static Dd equality(Scope *scope, const Expr *left, const Expr *right)
             return slot_is(layout, system_slot(layout->system, left->id, session),
                            scope->self.number, right->low);
     }
-    const Expr *other = is_pointer(scope, left) ? right : is_pointer(scope, right) ? left : NULL;
+    const Expr *other = is_pointer(scope, left) ? right : is_pointer(scope, right) ? left : nullptr;
     size_t named = other ? fixed_session(scope, other) : 0;
     if (named != 0 && named != NONE)
         return session_is(scope, other == left ? right : left, named);
@@ -264,7 +264,7 @@ static Dd comparison(Scope *scope, const Expr *expr)
     }
 }
 
-/* An EXPR_COUNT that a number is computed from by arithmetic alone, or NULL. */
+/* An EXPR_COUNT that a number is computed from by arithmetic alone, or nullptr. */
 static const Expr *count_in(const Expr *number, unsigned depth)
 {
     number = expr_meaning(number);
@@ -272,7 +272,7 @@ static const Expr *count_in(const Expr *number, unsigned depth)
         return number;
     if (depth == 0 || number->kind < EXPR_ADD || number->kind > EXPR_GREATER_EQUAL ||
         number->kind == EXPR_IF)
-        return NULL;
+        return nullptr;
     const Expr *found = count_in(number->operands[0], depth - 1);
     return found ? found : count_in(number->operands[1], depth - 1);
 }
@@ -376,7 +376,7 @@ static Dd condition_of(Scope *scope, const Expr *expr)
 static Scope outer_scope(const Encoder *encoder, Arena **scratch)
 {
     return (Scope){encoder, encoder->layout->kernel, scratch, encoder->self,
-                   .hooked = encoder->hook != NULL};
+                   .hooked = encoder->hook != nullptr};
 }
 
 Encoder encoder_plain(Layout *layout)
@@ -386,7 +386,7 @@ Encoder encoder_plain(Layout *layout)
 
 Dd encode_condition(const Encoder *encoder, const Expr *condition)
 {
-    Arena *scratch = NULL;
+    Arena *scratch = nullptr;
     Scope scope = outer_scope(encoder, &scratch);
     DdMark mark = dd_mark(scope.kernel);
     Dd value = dd_release_but(scope.kernel, mark, condition_of(&scope, condition));
@@ -396,7 +396,7 @@ Dd encode_condition(const Encoder *encoder, const Expr *condition)
 
 Word encode_number(const Encoder *encoder, const Expr *expr)
 {
-    Arena *scratch = NULL;
+    Arena *scratch = nullptr;
     Scope scope = outer_scope(encoder, &scratch);
     Word value = number_of(&scope, expr);
     arena_free(scratch);
@@ -405,7 +405,7 @@ Word encode_number(const Encoder *encoder, const Expr *expr)
 
 Dd encode_session_is(const Encoder *encoder, const Expr *session, size_t number)
 {
-    Arena *scratch = NULL;
+    Arena *scratch = nullptr;
     Scope scope = outer_scope(encoder, &scratch);
     Dd value = session_is(&scope, session, number);
     arena_free(scratch);
@@ -425,7 +425,7 @@ Dd encode_initial(Layout *layout)
     DdMark mark = dd_mark(kernel);
     Arena *scratch = arena_new(layout->arena);
     Encoder encoder = encoder_plain(layout);
-    DdList parts = {0};
+    DdList parts = {};
     size_t sessions = system->initial->uses & USES_SELF ? system->session_count : 1;
     for (encoder.self.number = 1; encoder.self.number <= sessions; encoder.self.number++)
         LIST_PUSH(scratch, &parts, encode_condition(&encoder, system->initial));

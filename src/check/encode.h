@@ -25,10 +25,10 @@ typedef struct {
 typedef struct {
     Layout *layout;
     Session self;
-    EncodeHook *hook; /* may be NULL; never asked under a quantifier over sessions */
+    EncodeHook *hook; /* may be nullptr; never asked under a quantifier over sessions */
     void *context;
     Dd stuck;                  /* the value of EXPR_STUCK */
-    const StandIns *stand_ins; /* may be NULL */
+    const StandIns *stand_ins; /* may be nullptr */
 } Encoder;
 
 /* An encoder for expressions that belong to no session. */
@@ -37,7 +37,7 @@ Encoder encoder_plain(Layout *layout);
 Dd encode_condition(const Encoder *encoder, const Expr *condition);
 Word encode_number(const Encoder *encoder, const Expr *expr);
 
-/* Where `session`, an expression or NULL for `self`, is session `number`. */
+/* Where `session`, an expression or nullptr for `self`, is session `number`. */
 Dd encode_session_is(const Encoder *encoder, const Expr *session, size_t number);
 
 /* The next value of `slot` is `value`, and that is in range. */

@@ -254,7 +254,7 @@ static void follow(Evidence *evidence, Run *run, Plan *plan)
 {
     Query *query = evidence->query;
     size_t at = run->steps.count;
-    const bool *valuation = run->start ? run_copy_valuation(run, run->now) : NULL;
+    const bool *valuation = run->start ? run_copy_valuation(run, run->now) : nullptr;
     if (!run->start)
         run->origins = dd_and(query->kernel, run->origins, plan->here);
     if (plan->kind == PLAN_HERE)

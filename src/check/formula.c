@@ -17,14 +17,14 @@ static Dd quantified_value(Query *query, const Expr *formula)
 
 static Encoder encoder_of(Query *query, EncodeHook *hook)
 {
-    return (Encoder){query->layout, query->self, hook, query, query->model->stuck, NULL};
+    return (Encoder){query->layout, query->self, hook, query, query->model->stuck, nullptr};
 }
 
 static Dd modal_value(Query *query, const Expr *formula)
 {
     switch (formula->kind) {
     case EXPR_STEP: {
-        Encoder encoder = encoder_of(query, NULL);
+        Encoder encoder = encoder_of(query, nullptr);
         return labels_encode(&query->labels, &encoder, formula);
     }
     case EXPR_ALL_PATHS:
@@ -51,7 +51,7 @@ static bool answer_modal(void *context, const Expr *formula, Dd *value)
     if (known == NONE) {
         DdMark mark = dd_mark(query->kernel);
         known = dd_keep(query->roots, modal_value(query, formula));
-        dd_release(query->kernel, mark, NULL, 0);
+        dd_release(query->kernel, mark, nullptr, 0);
         map_put_bytes(query->arena, &query->values, &formula, sizeof formula, known);
     }
     *value = (Dd)known;
@@ -68,7 +68,7 @@ static bool answer_locally(void *context, const Expr *formula, Dd *value)
 
 Dd formula_value(Query *query, const Expr *formula)
 {
-    Encoder encoder = encoder_of(query, formula->uses & USES_MODALITY ? answer_modal : NULL);
+    Encoder encoder = encoder_of(query, formula->uses & USES_MODALITY ? answer_modal : nullptr);
     Dd value = encode_condition(&encoder, formula);
     return formula->uses & USES_CHOICE ? synchronous_some_choice(query->model->synchronous, value)
                                        : value;

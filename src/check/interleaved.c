@@ -52,7 +52,7 @@ static void add_assignment(Builder *builder, const Event *event, size_t own_sess
     Encoder own = encoder_for(builder, own_session);
     const Expr *named = assignment->session;
     if (named && expr_meaning(named)->kind == EXPR_SELF)
-        named = NULL;
+        named = nullptr;
     if (!system->variables.items[assignment->variable].per_session ||
         (event->per_session && !named)) {
         add_write(builder, &own, assignment, own_session, DD_TRUE);
@@ -143,7 +143,7 @@ static MoveList encode_moves(Arena *arena, Layout *layout, const Summaries *summ
     const System *system = layout->system;
     Builder builder = {.scratch = arena_new(arena), .layout = layout, .summaries = summaries};
     const bool *on_cycle = events_on_cycles(builder.scratch, system);
-    bool is_symmetric = system_is_symmetric(arena, system, (FairnessList){0});
+    bool is_symmetric = system_is_symmetric(arena, system, (FairnessList){});
     MoveList moves = {.capacity = 1};
     for (size_t event = 0; event < system->events.count; event++)
         moves.capacity += system->events.items[event].per_session ? system->session_count : 1;
@@ -207,7 +207,7 @@ static void explore(void *context)
     if (system->dead_ends_repeat && model.stuck != DD_FALSE)
         LIST_PUSH(arena, &model.moves->list,
                   (Move){{model.stuck, DD_TRUE}, model.stuck, NONE, 0, true});
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
     dd_limit_work(kernel, 0);
     attempt->model = model;
 }

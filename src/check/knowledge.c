@@ -18,7 +18,7 @@ Dd knowledge_bits_seen(Query *query, size_t agent, size_t session)
     const System *system = query->layout->system;
     IndexList observes = system->agents.items[agent].observes;
     Arena *scratch = arena_new(query->arena);
-    DdBitList bits = {0};
+    DdBitList bits = {};
     for (size_t i = 0; i < observes.count; i++) {
         bool sees_all = session == 0 && system->variables.items[observes.items[i]].per_session;
         for (size_t copy = 1; copy <= (sees_all ? system->session_count : 1); copy++) {
@@ -55,7 +55,7 @@ static void add_views(Query *query, const Expr *agent, ViewList *views)
 static ViewList pool_views(Query *query, ViewList views)
 {
     DdKernel *kernel = query->kernel;
-    ViewList pooled = {0};
+    ViewList pooled = {};
     LIST_PUSH(query->arena, &pooled, (View){NONE, 0, DD_TRUE, DD_TRUE});
     for (size_t i = 0; i < views.count; i++) {
         for (size_t j = 0, count = pooled.count; j < count; j++) {
@@ -75,7 +75,7 @@ static ViewList pool_views(Query *query, ViewList views)
 
 static ViewList views_of(Query *query, const Expr *formula)
 {
-    ViewList views = {0};
+    ViewList views = {};
     for (size_t i = 1; i < formula->count; i++)
         add_views(query, expr_meaning(formula->operands[i]), &views);
     bool pools = formula->kind == EXPR_DISTRIBUTED_KNOWLEDGE || formula->kind == EXPR_EVERYWHERE;

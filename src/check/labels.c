@@ -4,14 +4,14 @@
 
 TagIndex tag_index_new(Arena *arena, const System *system)
 {
-    TagIndex index = {0};
+    TagIndex index = {};
     for (size_t event = 0; event < system->events.count; event++) {
         IndexList tags = system->events.items[event].tags;
         for (size_t i = 0; i < tags.count; i++) {
             size_t entry = map_get_bytes(&index.by_tag, &tags.items[i], sizeof(size_t));
             if (entry == NONE) {
                 entry = index.events.count;
-                LIST_PUSH(arena, &index.events, (IndexList){0});
+                LIST_PUSH(arena, &index.events, (IndexList){});
                 map_put_bytes(arena, &index.by_tag, &tags.items[i], sizeof(size_t), entry);
             }
             LIST_PUSH(arena, &index.events.items[entry], event);
@@ -195,12 +195,12 @@ static int compare_matches(const void *left, const void *right)
 
 static MatchList match_moves(const Labels *labels, Arena *arena, const Moves *moves, IndexList read)
 {
-    MatchList matches = {0};
+    MatchList matches = {};
     for (size_t i = 0; i < read.count; i++) {
         IndexList tags = labels->list.items[read.items[i]].step->ids;
         for (size_t t = 0; t < tags.count; t++) {
             size_t entry = map_get_bytes(&labels->tags->by_tag, &tags.items[t], sizeof(size_t));
-            IndexList events = entry == NONE ? (IndexList){0} : labels->tags->events.items[entry];
+            IndexList events = entry == NONE ? (IndexList){} : labels->tags->events.items[entry];
             for (size_t e = 0; e < events.count; e++)
                 match_event(labels, arena, moves, read.items[i], events.items[e], &matches);
         }

@@ -75,7 +75,7 @@ static bool visit(const Loop *loop, PieceList wanted, Dd within)
                            pieces_into(kernel, wanted, within, within), within);
     if (found)
         run_step(loop->run, wanted, within);
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
     return found;
 }
 
@@ -119,7 +119,7 @@ void lasso_close(Run *run, const FairSearch *search, Dd core)
             bool descended = visit(&loop, wanted, core);
             assert(descended);
         }
-        dd_release(kernel, mark, NULL, 0);
+        dd_release(kernel, mark, nullptr, 0);
     }
     run->loop = loop.first;
 }

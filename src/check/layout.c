@@ -92,7 +92,7 @@ static void add_digit(Arena *arena, const System *system, DigitOrder *order, siz
 static void add_variables(Arena *arena, const System *system, DigitOrder *order, size_t session)
 {
     enum { WIDEST_KEPT_TOGETHER = 6 };
-    IndexList wide = {0};
+    IndexList wide = {};
     for (size_t i = 0; i < system->variables.count; i++) {
         size_t index = system->variable_order.count ? system->variable_order.items[i] : i;
         unsigned count = digits_in(system, index, session).count;
@@ -109,7 +109,7 @@ static void add_variables(Arena *arena, const System *system, DigitOrder *order,
 
 DigitOrder digit_order_by_session(Arena *arena, const System *system)
 {
-    DigitOrder order = {0};
+    DigitOrder order = {};
     if (field_count(system) > UINT32_MAX)
         budget_stop(arena_budget(arena), STOP_LIMIT);
     for (size_t component = 0; component < system->components.count; component++)
@@ -182,7 +182,7 @@ static Layout *lay_out(Arena *arena, const System *system, DigitOrder order, boo
     layout->in_blocks = in_blocks;
     if (in_blocks)
         dd_add_blocks(layout->kernel, system->session_count, session_width(system));
-    dd_add_bits(layout->kernel, order.count - dd_bit_count(layout->kernel), NULL);
+    dd_add_bits(layout->kernel, order.count - dd_bit_count(layout->kernel), nullptr);
     size_t slot_bits = layout->first[system_slot_count(system)];
     layout->state_bits = dd_keep(layout->roots, dd_cube(layout->kernel, layout->bits, slot_bits));
     return layout;
@@ -325,7 +325,7 @@ static void note_homes(Layout *layout, size_t highest, size_t count)
 static DdBit add_bottom_spare(Layout *layout)
 {
     note_homes(layout, 0, 1);
-    return dd_add_bits(layout->kernel, 1, NULL);
+    return dd_add_bits(layout->kernel, 1, nullptr);
 }
 
 static DdBit add_spare_row(Layout *layout)

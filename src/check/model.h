@@ -14,7 +14,7 @@ typedef struct {
     Dd initial;
     Dd reachable;
     Dd stuck;                 /* right within the reachable states */
-    Synchronous *synchronous; /* NULL for an interleaved system */
+    Synchronous *synchronous; /* nullptr for an interleaved system */
     bool has_summaries;       /* so moves also lead to valuations that are no states */
 } Model;
 

@@ -39,7 +39,7 @@ Moves *moves_on_cycles(Moves *moves)
 {
     if (moves->cyclic)
         return moves->cyclic;
-    MoveList kept = {0};
+    MoveList kept = {};
     for (size_t i = 0; i < moves->list.count; i++)
         if (moves->list.items[i].on_cycle)
             LIST_PUSH(moves->arena, &kept, moves->list.items[i]);
@@ -52,16 +52,16 @@ Moves *moves_on_cycles(Moves *moves)
  * write, so it is kept out of saturation. It is last in the list. */
 static const Move *plain_repetition(const Moves *moves)
 {
-    const Move *last = moves->list.count ? &moves->list.items[moves->list.count - 1] : NULL;
-    return last && last->event == NONE && last->transition.writes == DD_TRUE ? last : NULL;
+    const Move *last = moves->list.count ? &moves->list.items[moves->list.count - 1] : nullptr;
+    return last && last->event == NONE && last->transition.writes == DD_TRUE ? last : nullptr;
 }
 
 DdEvents *moves_events(Moves *moves)
 {
     if (moves->events)
         return moves->events;
-    size_t count = moves->list.count - (plain_repetition(moves) != NULL);
-    DdEvent *events = arena_resize_block(moves->arena, NULL, count, sizeof *events);
+    size_t count = moves->list.count - (plain_repetition(moves) != nullptr);
+    DdEvent *events = arena_resize_block(moves->arena, nullptr, count, sizeof *events);
     for (size_t i = 0; i < count; i++)
         events[i] = moves->list.items[i].transition;
     moves->events = dd_events_new(moves->kernel, moves->arena, events, count);

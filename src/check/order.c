@@ -32,7 +32,7 @@ static void line_up_by_ties(Lineup *lineup)
     bool *is_taken = ARENA_ARRAY(lineup->arena, bool, lineup->count);
     for (size_t node = 0; node < lineup->count; node++)
         totals[node] = total_weight(lineup, node);
-    IndexList frontier = {0};
+    IndexList frontier = {};
     for (size_t seed = 0; seed < lineup->count; seed++) {
         if (!is_taken[seed] && !lineup->nodes[seed].is_hub)
             LIST_PUSH(lineup->arena, &frontier, seed);
@@ -195,7 +195,7 @@ DigitOrder order_digits(Arena *arena, const OrderGraph *graph, OrderStyle style)
         line_up_by_ties(&lineup);
         tighten(&lineup);
     }
-    DigitOrder order = {0};
+    DigitOrder order = {};
     if (style != ORDER_WITH_HUBS_BELOW)
         add_hubs(arena, graph, &order, false);
     add_hubs(arena, graph, &order, true);

@@ -314,7 +314,7 @@ static void demote_local_hubs(Arena *scratch, OrderGraph *graph)
     size_t hubs = 0;
     for (size_t i = 0; i < graph->nodes.count; i++)
         hubs += is_shared_hub(&graph->nodes.items[i]);
-    IndexList local = {0};
+    IndexList local = {};
     for (size_t i = 0; i < graph->nodes.count; i++)
         if (is_shared_hub(&graph->nodes.items[i]) && 2 * hubs_met_by(graph, i, met_by) <= hubs)
             LIST_PUSH(scratch, &local, i);

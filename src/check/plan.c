@@ -23,7 +23,7 @@ typedef struct {
 
 static GoalList goals_of(Query *query, const Expr *const *formulae, size_t count, bool holds)
 {
-    GoalList goals = {0};
+    GoalList goals = {};
     for (size_t i = 0; i < count; i++)
         LIST_PUSH(query->arena, &goals, (Goal){formulae[i], holds});
     return goals;
@@ -135,7 +135,7 @@ static Plan *new_plan(Query *query, PlanKind kind, Dd hold, Plan *next)
 
 static Plan *either(Query *query, Plan *first, Plan *second)
 {
-    Plan *plan = new_plan(query, PLAN_CHOICE, DD_TRUE, NULL);
+    Plan *plan = new_plan(query, PLAN_CHOICE, DD_TRUE, nullptr);
     LIST_PUSH(query->arena, &plan->options, first);
     LIST_PUSH(query->arena, &plan->options, second);
     return plan;
@@ -145,12 +145,12 @@ static Plan *plan_for_all(Query *query, GoalList goals, PathRange range);
 
 static Plan *plan_tableau(Query *query, GoalList goals)
 {
-    DdList parts = {0};
+    DdList parts = {};
     for (size_t i = 0; i < goals.count; i++) {
         Dd value = formula_local_value(query, goals.items[i].formula);
         LIST_PUSH(query->arena, &parts, goals.items[i].holds ? value : dd_not(value));
     }
-    Plan *plan = new_plan(query, PLAN_TABLEAU, DD_TRUE, NULL);
+    Plan *plan = new_plan(query, PLAN_TABLEAU, DD_TRUE, nullptr);
     plan->tableau = temporal_tableau(query, parts);
     return plan;
 }
@@ -163,7 +163,7 @@ static bool has_a_plain_plan(Shape shape)
 
 static Plan *plan_choice(Query *query, GoalList options, GoalList present, PathRange range)
 {
-    Plan *plan = new_plan(query, PLAN_CHOICE, DD_TRUE, NULL);
+    Plan *plan = new_plan(query, PLAN_CHOICE, DD_TRUE, nullptr);
     for (size_t i = 0; i < options.count; i++) {
         GoalList goals = joined(query, present, (GoalList){&options.items[i], 1, 0});
         LIST_PUSH(query->arena, &plan->options, plan_for_all(query, goals, range));
@@ -175,14 +175,14 @@ static Plan *plan_choice(Query *query, GoalList options, GoalList present, PathR
 static Plan *plan_operator(Query *query, Shape shape, PathRange range)
 {
     if (shape.kind == SHAPE_ANY)
-        return plan_choice(query, shape.first, (GoalList){0}, range);
+        return plan_choice(query, shape.first, (GoalList){}, range);
     Dd hold = value_of_all(query, shape.first);
     if (shape.kind == SHAPE_ALWAYS)
-        return new_plan(query, PLAN_ALWAYS, hold, NULL);
+        return new_plan(query, PLAN_ALWAYS, hold, nullptr);
     Plan *then = plan_for_all(query, shape.then, range);
     Plan *plan = new_plan(query, shape.kind == SHAPE_NEXT ? PLAN_STEP : PLAN_UNTIL, hold, then);
     return shape.kind == SHAPE_UNLESS
-               ? either(query, plan, new_plan(query, PLAN_ALWAYS, hold, NULL))
+               ? either(query, plan, new_plan(query, PLAN_ALWAYS, hold, nullptr))
                : plan;
 }
 
@@ -202,7 +202,7 @@ static Plan *plan_unrolled(Query *query, Goal goal, Shape shape, GoalList presen
 
 static Plan *plan_anywhere(Query *query, PathRange range)
 {
-    Plan *plan = new_plan(query, PLAN_HERE, DD_TRUE, NULL);
+    Plan *plan = new_plan(query, PLAN_HERE, DD_TRUE, nullptr);
     plan->here = query_alive(query, range);
     return plan;
 }
@@ -238,7 +238,7 @@ static Plan *plan_for_all(Query *query, GoalList goals, PathRange range)
     if (known != NONE)
         return query->plans.items[known];
     budget_poll(arena_budget(query->arena));
-    Conjunction all = {0};
+    Conjunction all = {};
     add_goals(query, &all, goals);
     Plan *plan = plan_conjunction(query, &all, range);
     plan->facts = all.facts;

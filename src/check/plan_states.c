@@ -106,7 +106,7 @@ Dd plan_states(Query *query, Plan *plan)
     plan->states = dd_keep(query->roots, states);
     plan->is_solved = true;
     arena_free(scratch);
-    dd_release(query->kernel, mark, NULL, 0);
+    dd_release(query->kernel, mark, nullptr, 0);
     return states;
 }
 

@@ -39,7 +39,7 @@ const System *with_pointers_marked(Arena *arena, const System *system)
             if (assignment->session)
                 mark(marked, assignment->session);
             if (expr_meaning(assignment->value)->kind == EXPR_SELF)
-                mark(marked, system_variable_expr(arena, system, assignment->variable, NULL));
+                mark(marked, system_variable_expr(arena, system, assignment->variable, nullptr));
         }
     }
     return marked;

@@ -21,7 +21,7 @@ static void impose(Labels *labels, Moves *draft, const Rule *rule)
     MoveCases found = labels_cases(labels, scratch, draft, rule->event.relation);
     size_t next = 0;
     for (size_t i = 0; i <= found.cases.count; i++) {
-        const MoveCase *entry = i < found.cases.count ? &found.cases.items[i] : NULL;
+        const MoveCase *entry = i < found.cases.count ? &found.cases.items[i] : nullptr;
         size_t end = entry ? entry->move : draft->list.count;
         for (; next < end && found.otherwise != rule->idle; next++)
             if (!is_exempt(kernel, &draft->list.items[next], rule))
@@ -61,7 +61,7 @@ Moves *moves_obeying(Arena *arena, Labels *labels, Moves *moves, const Rule *rul
         if (draft.list.items[i].transition.relation != DD_FALSE)
             kept.items[kept.count++] = draft.list.items[i];
     Moves *result = moves_of_list(arena, moves->kernel, kept);
-    dd_release(moves->kernel, mark, NULL, 0);
+    dd_release(moves->kernel, mark, nullptr, 0);
     return result;
 }
 
@@ -109,14 +109,14 @@ PieceList moves_meeting(Arena *arena, Labels *labels, Moves *moves, Dd condition
     DdMark mark = dd_mark(kernel);
     MoveCases found = labels_cases(labels, arena, moves, condition);
     Grouping grouping = {.arena = arena, .kernel = kernel};
-    PieceList pieces = {0};
+    PieceList pieces = {};
     if (found.otherwise != DD_FALSE && only_widens(kernel, &found)) {
         grouping.covered = found.otherwise;
         LIST_PUSH(arena, &pieces, (Piece){dd_keep(roots, found.otherwise), moves});
     }
     size_t next = 0;
     for (size_t i = 0; i <= found.cases.count; i++) {
-        const MoveCase *entry = i < found.cases.count ? &found.cases.items[i] : NULL;
+        const MoveCase *entry = i < found.cases.count ? &found.cases.items[i] : nullptr;
         size_t end = entry ? entry->move : moves->list.count;
         for (; next < end && found.otherwise != grouping.covered; next++)
             add_to_group(&grouping, moves->list.items[next], DD_TRUE, found.otherwise);
@@ -131,7 +131,7 @@ PieceList moves_meeting(Arena *arena, Labels *labels, Moves *moves, Dd condition
         Piece piece = {dd_keep(roots, group->sources), moves_of_list(arena, kernel, group->moves)};
         LIST_PUSH(arena, &pieces, piece);
     }
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
     return pieces;
 }
 

@@ -40,7 +40,7 @@ void query_settle(Query *query)
     DdMark mark = dd_mark(kernel);
     query->moves = moves_obeying(query->arena, &query->labels, query->moves, query->pending.items,
                                  query->pending.count);
-    DdList cubes = {0};
+    DdList cubes = {};
     for (size_t i = 0; i < query->pending.count; i++) {
         LIST_PUSH(query->arena, &cubes, query->pending.items[i].event.writes);
         LIST_PUSH(query->arena, &query->rules, query->pending.items[i]);
@@ -58,7 +58,7 @@ void query_settle(Query *query)
     query->initial = dd_keep(query->roots, initial);
     query->states = dd_keep(query->roots, states);
     query->pending.count = query->pending_initial.count = query->pending_invariants.count = 0;
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
 }
 
 bool query_is_plain(const Query *query)
@@ -82,7 +82,7 @@ Dd query_alive(Query *query, PathRange range)
     if (query->endless == DD_FALSE)
         query->endless =
             dd_keep(query->roots, fair_states(&query->labels, query->model->moves,
-                                              (ConditionList){0}, query->model->reachable));
+                                              (ConditionList){}, query->model->reachable));
     return query->endless;
 }
 
@@ -193,7 +193,7 @@ Dd query_localise(Query *query, Dd set)
     /* Moves leave a mirror free, and the invariant then picks its value. */
     DdBit bit = layout_borrow(query->layout, 0);
     Dd mirror = dd_current(kernel, bit);
-    add_rule(query, (DdBitList){&bit, 1, 0}, NULL, DD_FALSE);
+    add_rule(query, (DdBitList){&bit, 1, 0}, nullptr, DD_FALSE);
     query->is_closed = false;
     LIST_PUSH(query->arena, &query->pending_invariants,
               dd_keep(query->roots, dd_iff(kernel, mirror, dd_keep(query->roots, set))));

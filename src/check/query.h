@@ -20,7 +20,7 @@ typedef struct {
     ConditionList conditions;
     Labels labels;        /* those that the conditions read */
     Dd states;            /* the reachable states from which a fair run starts */
-    Shadows *shadows;     /* of `states`; may be NULL */
+    Shadows *shadows;     /* of `states`; may be nullptr */
     Solutions *solutions; /* shared by all assumptions */
 } Assumption;
 

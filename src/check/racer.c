@@ -78,7 +78,7 @@ static bool has_few_states(const Racer *racer)
     Arena *scratch = arena_new(racer->arena);
     const char *count =
         dd_count(model->layout->kernel, scratch, model->reachable, model->layout->state_bits);
-    bool are_few = strtod(count, NULL) <= FEW_STATES;
+    bool are_few = strtod(count, nullptr) <= FEW_STATES;
     arena_free(scratch);
     return are_few && racer->sizes.count < FEW_STEPS;
 }
@@ -164,10 +164,10 @@ static void prepare(Racer *racer)
     racer->steps = DD_FALSE;
     look_for_cases(racer);
     if (!model->moves && model->synchronous->cases.count > 0) {
-        model->moves = synchronous_moves_by_case(model->synchronous, NULL);
+        model->moves = synchronous_moves_by_case(model->synchronous, nullptr);
     } else if (!model->moves) {
         racer->relation =
-            relation_new(racer->arena, model->synchronous, NULL, thresholds()->largest_cluster);
+            relation_new(racer->arena, model->synchronous, nullptr, thresholds()->largest_cluster);
         model->moves =
             moves_of_joint(racer->arena, layout->kernel, relation_image, racer->relation);
         split_if_whole(racer, racer->relation);

@@ -8,7 +8,7 @@
 enum { MINOR_SHARE = 8 };
 
 typedef struct {
-    Arena *arena; /* NULL: not in the race */
+    Arena *arena; /* nullptr: not in the race */
     Model model;
     DdMark mark;
     uint64_t allowance;
@@ -16,14 +16,14 @@ typedef struct {
     bool is_first;
     bool is_leading;
     bool has_tried_cases;
-    Relation *relation; /* NULL if there are cases */
+    Relation *relation; /* nullptr if there are cases */
     Dd frontier;
     Dd steps; /* from the states behind the frontier, as long as those are few */
     bool has_many_states;
     IndexList sizes; /* of the reachable states after each step */
 } Racer;
 
-/* Explores further, and returns whether it has found every state. `model.moves` is then NULL if
+/* Explores further, and returns whether it has found every state. `model.moves` is then nullptr if
  * `steps` is the whole relation. */
 bool racer_finishes_within(Racer *racer, uint64_t allowance);
 

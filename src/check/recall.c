@@ -35,7 +35,7 @@ static size_t memory_of(Automaton *automaton, Dd function)
     Dd value =
         dd_and_exists(automaton->query->kernel, function, automaton->laws, automaton->guesses);
     map_put_bytes(automaton->arena, &automaton->by_function, &function, sizeof function, index);
-    LIST_PUSH(automaton->arena, &automaton->memories, (Memory){function, value, {0}});
+    LIST_PUSH(automaton->arena, &automaton->memories, (Memory){function, value, {}});
     return index;
 }
 
@@ -89,7 +89,7 @@ static Dd spells(DdKernel *kernel, DdBitList bits, size_t number)
 static Dd install(Query *query, const Automaton *automaton)
 {
     DdKernel *kernel = query->kernel;
-    DdBitList bits = {0};
+    DdBitList bits = {};
     while ((automaton->memories.count - 1) >> bits.count)
         LIST_PUSH(automaton->arena, &bits, query_borrow(query, automaton->letters));
     Dd *updates = ARENA_ARRAY(automaton->arena, Dd, bits.count);

@@ -92,7 +92,7 @@ void run_step(Run *run, PieceList pieces, Dd target)
         LIST_PUSH(run->arena, &run->steps, step);
         break;
     }
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
 }
 
 typedef struct {
@@ -132,7 +132,7 @@ static void trace_rings_back(const Search *search)
     size_t first = run->steps.count;
     size_t near = 0;
     for (size_t i = 0; i < length; i++)
-        LIST_PUSH(run->arena, &run->steps, (RunStep){0});
+        LIST_PUSH(run->arena, &run->steps, (RunStep){});
     dd_pick(kernel, dd_and(kernel, search->rings.items[length], search->target), run->now);
     bool *after = run_copy_valuation(run, run->now);
     bool *before = run_copy_valuation(run, run->now);
@@ -143,7 +143,7 @@ static void trace_rings_back(const Search *search)
                 before);
         run->steps.items[first + i] = step_between(run, search->moves, before, after, &near);
         run_flip(&run->steps.items[first + i], after);
-        dd_release(kernel, mark, NULL, 0);
+        dd_release(kernel, mark, nullptr, 0);
     }
     if (!run->start)
         run->start = before;
@@ -179,13 +179,13 @@ static bool follow_saturation(Run *run, Moves *moves, Dd target, Dd within)
             return false;
         run_start(run, able);
     }
-    DdPath path = {0};
+    DdPath path = {};
     if (!dd_short_path(moves_events(moves), target, within, run_copy_valuation(run, run->now),
                        run->arena, &path))
         return false;
     for (size_t i = 0; i < path.count && !dd_holds(kernel, target, run->now); i++) {
         const Move *move = &moves->list.items[path.items[i].event];
-        RunStep step = {move->event, move->session, path.items[i].flipped, NULL};
+        RunStep step = {move->event, move->session, path.items[i].flipped, nullptr};
         LIST_PUSH(run->arena, &run->steps, step);
         run_flip(&step, run->now);
     }
@@ -199,12 +199,12 @@ bool run_reach(Run *run, Moves *moves, Dd target, Dd within)
     if (run->start && dd_holds(moves->kernel, target, run->now))
         return true;
     DdMark mark = dd_mark(moves->kernel);
-    Search search = {run, moves, target, within, {0}, false};
+    Search search = {run, moves, target, within, {}, false};
     if (!search_breadth_first(&search))
         search.found = follow_saturation(run, moves, target, within);
     else if (search.found)
         trace_rings_back(&search);
-    dd_release(moves->kernel, mark, NULL, 0);
+    dd_release(moves->kernel, mark, nullptr, 0);
     return search.found;
 }
 
@@ -212,7 +212,7 @@ static ChangeList changes_of(const Run *run, Arena *arena, const RunStep *step, 
                              int64_t *state)
 {
     const Layout *layout = run->query->layout;
-    ChangeList changes = {0};
+    ChangeList changes = {};
     for (size_t i = 0; i < step->flipped.count; i++) {
         size_t slot = layout_slot_of(layout, step->flipped.items[i]);
         if (slot == NONE)
@@ -266,7 +266,7 @@ Trace *run_trace(const Run *run, Arena *arena)
     for (size_t i = 0; i < run->steps.count; i++) {
         const RunStep *taken = &run->steps.items[i];
         run_flip(taken, after);
-        Step step = {taken->event, taken->session, NULL,
+        Step step = {taken->event, taken->session, nullptr,
                      changes_of(run, arena, taken, after, state)};
         if (synchronous)
             step = (Step){NONE, 0, actions_of(run, arena, taken, before, after), step.changes};

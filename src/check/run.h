@@ -9,7 +9,7 @@ typedef struct {
     size_t event;
     size_t session;
     DdBitList flipped;
-    const size_t *actions; /* of a synchronous step; NULL: any that fit */
+    const size_t *actions; /* of a synchronous step; nullptr: any that fit */
 } RunStep;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     /* Until the run has started, the states that it may start in. Putting the choice off lets a
      * search pick the one nearest to its target. */
     Dd origins;
-    bool *start; /* NULL until it has started */
+    bool *start; /* nullptr until it has started */
     bool *now;
     Dd bits; /* the cube of the bits that make up a state */
     LIST(RunStep) steps;

@@ -6,7 +6,7 @@ enum { MOST_KEPT = 24 };
 const Solution *solutions_find(const Solutions *solutions, const Text *problem)
 {
     size_t index = map_get_bytes(&solutions->by_problem, problem->bytes, problem->length);
-    return index == NONE ? NULL : &solutions->list.items[index];
+    return index == NONE ? nullptr : &solutions->list.items[index];
 }
 
 void solutions_add(Solutions *solutions, const Text *problem, Solution solution)

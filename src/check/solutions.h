@@ -24,7 +24,7 @@ typedef struct {
     LIST(Solution) list;
 } Solutions;
 
-/* `problem` must include the solution's `hold` and `goal`. The result, or NULL, lasts until the
+/* `problem` must include the solution's `hold` and `goal`. The result, or nullptr, lasts until the
  * next solution is added. */
 const Solution *solutions_find(const Solutions *solutions, const Text *problem);
 void solutions_add(Solutions *solutions, const Text *problem, Solution solution);

@@ -117,7 +117,7 @@ static Dd risking(const Game *game, Dd set, Dd sources, bool records)
 static Dd risk_until(const Game *game, Dd hold, Dd goal, Dd enough)
 {
     DdKernel *kernel = game->query->kernel;
-    Moves *unopposed = game->query->rules.count ? NULL : game->coalition->unopposed;
+    Moves *unopposed = game->query->rules.count ? nullptr : game->coalition->unopposed;
     DdMark mark = dd_mark(kernel);
     for (Dd fresh = DD_TRUE; fresh != DD_FALSE && !dd_implies(kernel, enough, goal);) {
         if (unopposed)
@@ -200,7 +200,7 @@ static bool is_won_nearby(const Game *game)
         is_won = dd_implies(kernel, game->asked, won);
         dd_release_but(kernel, mark, ball);
     }
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
     return is_won;
 }
 

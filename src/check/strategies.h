@@ -28,7 +28,7 @@ typedef struct {
     Dd asked;        /* the states whose value is wanted; elsewhere a win may be missed */
     Dd options;      /* the choices that are open to the coalition */
     bool is_unlucky; /* each option must win, rather than one */
-    /* If not NULL, receives moves that win whichever of them are taken. */
+    /* If not nullptr, receives moves that win whichever of them are taken. */
     Dd *strategy;
 } Game;
 

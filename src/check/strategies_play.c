@@ -30,7 +30,7 @@ static void take_steps(Run *run, const Play *play, Moves *moves)
         if (moves_image(moves, DD_FORWARD, run_here(run), play->game.goal) != DD_FALSE)
             run_step(run, (PieceList){&(Piece){DD_TRUE, moves}, 1, 0}, play->game.goal);
     } else {
-        FairSearch search = fair_search_new(run->arena, &query->labels, moves, (ConditionList){0});
+        FairSearch search = fair_search_new(run->arena, &query->labels, moves, (ConditionList){});
         Dd core = fair_core(&search, play->game.goal);
         if (run_reach(run, moves, core, play->game.goal))
             lasso_close(run, &search, core);

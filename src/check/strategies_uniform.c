@@ -34,7 +34,7 @@ static Dd wins_throughout(const Search *search, Dd asked, Dd options, bool is_un
     game.asked = asked;
     game.options = options;
     game.is_unlucky = is_unlucky;
-    game.strategy = NULL;
+    game.strategy = nullptr;
     Dd lost = dd_and_not(search->kernel, asked, game_solve(&game));
     return dd_and_not(search->kernel, asked, look_alikes(search, lost));
 }
@@ -126,7 +126,7 @@ static void search_from(Search *search, Dd asked, Dd options, size_t depth)
             search_from(search, dd_and_not(kernel, asked, search->won),
                         dd_and(kernel, options, dd_or(kernel, dd_not(question.view), chosen)),
                         depth + 1);
-        dd_release(kernel, mark, NULL, 0);
+        dd_release(kernel, mark, nullptr, 0);
     }
 }
 

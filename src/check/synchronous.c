@@ -72,7 +72,7 @@ static Racer *run_round(Racer *racers, uint64_t allowance)
         if (racer_finishes_within(racer, racer->is_leading ? allowance : allowance / MINOR_SHARE))
             return racer;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* While the states are few, one order is about as good as another, so the others may wait. */
@@ -103,7 +103,7 @@ static Racer *race(Arena *arena, const System *system, Racer *racers)
             (racer->is_first && finishes_confined(racer, first)))
             return racer;
     }
-    Racer *winner = NULL;
+    Racer *winner = nullptr;
     for (uint64_t allowance = 4 * first; !winner; allowance *= 2)
         winner = run_round(racers, allowance);
     return winner;
@@ -111,7 +111,7 @@ static Racer *race(Arena *arena, const System *system, Racer *racers)
 
 Model model_of_synchronous(Arena *arena, const System *system)
 {
-    Racer racers[RACERS] = {0};
+    Racer racers[RACERS] = {};
     Racer *winner = race(arena, system, racers);
     for (size_t i = 0; i < RACERS; i++)
         if (&racers[i] != winner)
@@ -124,7 +124,7 @@ Model model_of_synchronous(Arena *arena, const System *system)
     if (!model.moves) {
         synchronous_confine(synchronous, model.reachable, winner->steps);
         winner->relation =
-            relation_new(winner->arena, synchronous, NULL, thresholds()->largest_cluster);
+            relation_new(winner->arena, synchronous, nullptr, thresholds()->largest_cluster);
     }
     if (!model.moves || model.moves->joint)
         model.moves = relation_moves_within(winner->relation, model.reachable);
@@ -133,7 +133,7 @@ Model model_of_synchronous(Arena *arena, const System *system)
         Dd moving = moves_image(model.moves, DD_BACKWARD, DD_TRUE, model.reachable);
         model.stuck = dd_keep(model.layout->roots, dd_and_not(kernel, model.reachable, moving));
     }
-    dd_release(kernel, winner->mark, NULL, 0);
+    dd_release(kernel, winner->mark, nullptr, 0);
     return model;
 }
 
@@ -144,7 +144,7 @@ StateList checker_initial_states(Arena *arena, const System *system, size_t limi
     Layout *layout = layout_new(scratch, system, order_digits(scratch, graph, ORDER_BY_TIES));
     DdKernel *kernel = layout->kernel;
     DdMark mark = dd_mark(kernel);
-    StateList states = {0};
+    StateList states = {};
     for (Dd left = encode_initial(layout); left != DD_FALSE && states.count < limit;) {
         bool *valuation = ARENA_ARRAY(scratch, bool, dd_bit_count(kernel));
         dd_pick(kernel, left, valuation);

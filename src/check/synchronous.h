@@ -81,7 +81,7 @@ Factor lines_factor(Lines *lines);
 typedef struct Relation Relation;
 
 /* Joins neighbouring factors into clusters of at most `limit` nodes, and quantifies each choice
- * that only one cluster reads, unless its component is marked in `kept`, which may be NULL. The
+ * that only one cluster reads, unless its component is marked in `kept`, which may be nullptr. The
  * result lives as long as `arena`. */
 Relation *relation_new(Arena *arena, Synchronous *synchronous, const bool *kept, size_t limit);
 /* The same relation in larger clusters. */
@@ -105,7 +105,7 @@ EventList synchronous_cases(Synchronous *synchronous);
 
 /* ---- synchronous_moves.c. The results live as long as the layout. ---- */
 
-/* The cases, with the choices quantified that are not marked in `kept`, which may be NULL. */
+/* The cases, with the choices quantified that are not marked in `kept`, which may be nullptr. */
 Moves *synchronous_moves_by_case(Synchronous *synchronous, const bool *kept);
 
 /* A whole relation without choices, split into moves that each leave alone, and ignore, as much of

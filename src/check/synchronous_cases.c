@@ -43,7 +43,7 @@ typedef struct {
 static IndexList fields_of(Splitter *splitter, Dd f)
 {
     DdBitList support = dd_support(splitter->kernel, splitter->arena, f);
-    IndexList fields = {0};
+    IndexList fields = {};
     for (size_t i = 0; i < support.count; i++) {
         size_t field = splitter->layout->digits.items[support.items[i]].field;
         if (splitter->readers[field]++ == 0)
@@ -57,7 +57,7 @@ static IndexList fields_of(Splitter *splitter, Dd f)
 /* Counts into `readers`, and lists the fields that any part reads. */
 static IndexList count_readers(Splitter *splitter, PartList parts)
 {
-    IndexList read = {0};
+    IndexList read = {};
     for (size_t i = 0; i < parts.count; i++)
         for (size_t j = 0; j < parts.items[i].fields.count; j++)
             if (splitter->readers[parts.items[i].fields.items[j]]++ == 0)
@@ -134,7 +134,7 @@ static void divide_digits(Division *division, unsigned weight, Dd guard, PartLis
     Dd digit = dd_current(kernel, layout_bit(splitter->layout, division->field, weight - 1));
     for (int value = 0; value < 2; value++) {
         Dd literal = value ? digit : dd_not(digit);
-        PartList left = {0};
+        PartList left = {};
         for (size_t i = 0; i < parts.count; i++) {
             Part part = parts.items[i];
             part.relation = dd_restrict(kernel, part.relation, literal);
@@ -168,7 +168,7 @@ static CaseList divide(Splitter *splitter, Case whole, size_t field)
     Division division = {splitter, field,
                          .possible = chooser == NONE ? encode_in_range(splitter->layout, field)
                                                      : splitter->synchronous->protocols[chooser]};
-    PartList readers = {0};
+    PartList readers = {};
     for (size_t i = 0; i < whole.parts.count; i++) {
         bool reads = index_list_find(&whole.parts.items[i].fields, field) != NONE;
         LIST_PUSH(splitter->arena, reads ? &readers : &division.bystanders, whole.parts.items[i]);
@@ -177,14 +177,14 @@ static CaseList divide(Splitter *splitter, Case whole, size_t field)
     }
     bool is_divided = effort_try(splitter->kernel, arena_budget(splitter->arena), allowance,
                                  divide_readers, &(Dividing){&division, {whole.guard, readers}});
-    return is_divided ? division.cases : (CaseList){0};
+    return is_divided ? division.cases : (CaseList){};
 }
 
 /* The narrow fields that most parts read. Among equals, those nearer the top come first. */
 static IndexList candidates_in(Splitter *splitter, PartList parts)
 {
     IndexList read = count_readers(splitter, parts);
-    IndexList candidates = {0};
+    IndexList candidates = {};
     size_t *readers = splitter->readers;
     while (candidates.count < CANDIDATES) {
         size_t best = NONE;
@@ -208,7 +208,7 @@ static IndexList candidates_in(Splitter *splitter, PartList parts)
 /* No cases, unless some field brings the tangle below `least`. */
 static CaseList best_division(Splitter *splitter, Case whole, long double least)
 {
-    CaseList best = {0};
+    CaseList best = {};
     IndexList candidates = candidates_in(splitter, whole.parts);
     for (size_t i = 0; i < candidates.count; i++) {
         CaseList cases = divide(splitter, whole, candidates.items[i]);
@@ -226,7 +226,7 @@ static CaseList best_division(Splitter *splitter, Case whole, long double least)
 static CaseList halving_division(Splitter *splitter, Case whole)
 {
     long double tangle = tangle_of(splitter, whole.parts);
-    return tangle < thresholds()->least_tangle ? (CaseList){0}
+    return tangle < thresholds()->least_tangle ? (CaseList){}
                                                : best_division(splitter, whole, tangle / 2);
 }
 
@@ -240,8 +240,8 @@ static void add_event(void *context)
     const Conjunction *job = context;
     Splitter *splitter = job->splitter;
     DdKernel *kernel = splitter->kernel;
-    DdList conjuncts = {0};
-    DdList writes = {0};
+    DdList conjuncts = {};
+    DdList writes = {};
     for (size_t i = 0; i < job->leaf.parts.count; i++) {
         LIST_PUSH(splitter->arena, &conjuncts, job->leaf.parts.items[i].relation);
         LIST_PUSH(splitter->arena, &writes, job->leaf.parts.items[i].factor->writes);
@@ -312,13 +312,13 @@ EventList synchronous_cases(Synchronous *synchronous)
             LIST_PUSH(scratch, &whole.parts,
                       (Part){factor->relation, factor, fields_of(&splitter, factor->relation)});
     }
-    EventList events = {0};
+    EventList events = {};
     bool is_split = split_all(&splitter, halving_division(&splitter, whole));
     for (size_t i = 0; is_split && i < splitter.events.count; i++)
         LIST_PUSH(layout->arena, &events,
                   (DdEvent){dd_keep(layout->roots, splitter.events.items[i].relation),
                             dd_keep(layout->roots, splitter.events.items[i].writes)});
     arena_free(scratch);
-    dd_release(layout->kernel, mark, NULL, 0);
+    dd_release(layout->kernel, mark, nullptr, 0);
     return events;
 }

@@ -31,7 +31,7 @@ static Dd choice_bits(Layout *layout, size_t component)
 static Dd in_range_for(Builder *builder, Dd f)
 {
     DdBitList support = dd_support(builder->kernel, builder->scratch, f);
-    DdList ranges = {0};
+    DdList ranges = {};
     for (size_t i = 0; i < support.count; i++) {
         size_t slot = layout_slot_of(builder->layout, support.items[i]);
         if (slot != NONE)
@@ -110,7 +110,7 @@ static void add_update(Synchronous *synchronous, const Update *update)
     else if (update->lines.count * (update->variables.count - 1) >= LEAST_FRAMES_PENDING ||
              !effort_try(synchronous->kernel, arena_budget(arena), EASY_UPDATE, add_lines, &job))
         LIST_PUSH(arena, &synchronous->pending, job.lines);
-    dd_release(synchronous->kernel, mark, NULL, 0);
+    dd_release(synchronous->kernel, mark, nullptr, 0);
 }
 
 static int compare_places(const void *left, const void *right)
@@ -132,8 +132,8 @@ static void sort_factors(Synchronous *synchronous)
 static void note_written(Builder *builder)
 {
     Layout *layout = builder->layout;
-    DdList cubes = {0};
-    DdList frames = {0};
+    DdList cubes = {};
+    DdList frames = {};
     for (size_t c = 0; c < layout->system->components.count; c++) {
         const Component *component = &layout->system->components.items[c];
         for (size_t u = 0; u < component->updates.count; u++) {
@@ -175,7 +175,7 @@ Synchronous *synchronous_encode(Layout *layout)
         dd_keep(layout->roots, dd_and_all(kernel, able, system->components.count));
     sort_factors(synchronous);
     arena_free(scratch);
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
     return synchronous;
 }
 
@@ -283,6 +283,6 @@ const size_t *synchronous_actions(Synchronous *synchronous, Arena *arena, const 
                          ? layout_read(layout, field_of_choice(system, c), choices)
                          : NONE;
     arena_free(scratch);
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
     return actions;
 }

@@ -12,7 +12,7 @@ static void add_move(Arena *arena, DdKernel *kernel, MoveList *moves, DdEvent ev
 Moves *synchronous_single_move(Synchronous *synchronous, Dd whole)
 {
     Arena *arena = synchronous->layout->arena;
-    MoveList moves = {0};
+    MoveList moves = {};
     add_move(arena, synchronous->kernel, &moves, (DdEvent){whole, synchronous->written});
     return moves_of_list(arena, synchronous->kernel, moves);
 }
@@ -26,7 +26,7 @@ Moves *synchronous_moves_by_case(Synchronous *synchronous, const bool *kept)
         if (!kept || !kept[c])
             quantified = dd_and(kernel, quantified,
                                 encode_field_bits(layout, field_of_choice(layout->system, c)));
-    MoveList moves = {0};
+    MoveList moves = {};
     for (size_t i = 0; i < synchronous->cases.count; i++) {
         DdEvent event = synchronous->cases.items[i];
         event.relation = dd_exists(kernel, event.relation, quantified);
@@ -46,7 +46,7 @@ Moves *synchronous_moves_by_level(Synchronous *synchronous, Dd whole)
     Arena *scratch = arena_new(arena);
     DdBitList bits = dd_support(kernel, scratch, layout->state_bits);
     bool *is_begun = ARENA_ARRAY(scratch, bool, system_slot_count(layout->system));
-    MoveList moves = {0};
+    MoveList moves = {};
     DdEvent rest = {whole, synchronous->written};
     /* What the digits that are still to come may spell, of the variables that have begun. */
     Dd in_range = DD_TRUE;

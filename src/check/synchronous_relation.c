@@ -94,7 +94,7 @@ static void join_clusters(Relation *relation, size_t limit, DdMark mark)
         size_t count = 0;
         is_open = false;
         for (size_t i = 0; i < relation->clusters.count; i++) {
-            Joining job = {relation, &clusters[i], &clusters[i + 1], {0}};
+            Joining job = {relation, &clusters[i], &clusters[i + 1], {}};
             if (i + 1 < relation->clusters.count && !clusters[i].is_closed) {
                 is_open = true;
                 clusters[i].is_closed = !try_to_join(&job, limit);
@@ -109,7 +109,7 @@ static void join_clusters(Relation *relation, size_t limit, DdMark mark)
     }
     for (size_t i = 0; i < relation->clusters.count; i++)
         dd_keep(relation->roots, clusters[i].relation);
-    dd_release(relation->kernel, mark, NULL, 0);
+    dd_release(relation->kernel, mark, nullptr, 0);
 }
 
 static const Readers *find_readers(Arena *arena, Synchronous *synchronous)
@@ -216,7 +216,7 @@ static Dd survey_bits(Scheduler *scheduler)
     DdBitList written = dd_support(relation->kernel, scheduler->scratch, synchronous->written);
     for (size_t i = 0; i < written.count; i++)
         scheduler->uses[written.items[i]].is_bound = is_forward;
-    DdBitList unread = {0};
+    DdBitList unread = {};
     for (DdBit bit = 0; bit < synchronous->layout->digits.count; bit++) {
         BitUse *use = &scheduler->uses[bit];
         size_t chooser = synchronous_chooser_of(synchronous, bit);
@@ -246,7 +246,7 @@ static Stage take_cluster(Scheduler *scheduler, size_t cluster)
     const Relation *relation = scheduler->relation;
     DdKernel *kernel = relation->kernel;
     const DdBitList *support = &scheduler->supports[cluster];
-    DdBitList finished = {0};
+    DdBitList finished = {};
     for (size_t i = 0; i < support->count; i++) {
         BitUse *use = &scheduler->uses[support->items[i]];
         use->is_present = true;
@@ -356,6 +356,6 @@ Moves *relation_moves_within(Relation *relation, Dd states)
     }
     Moves *moves = is_whole ? synchronous_single_move(relation->synchronous, job.product)
                             : moves_of_joint(relation->arena, kernel, relation_image, relation);
-    dd_release(kernel, mark, NULL, 0);
+    dd_release(kernel, mark, nullptr, 0);
     return moves;
 }

@@ -70,7 +70,7 @@ static Effect encode_effect(Lines *lines, const UpdateLine *line)
     Synchronous *synchronous = lines->synchronous;
     Encoder encoder = encoder_plain(synchronous->layout);
     const IndexList *variables = &lines->update->variables;
-    Effect effect = {0};
+    Effect effect = {};
     if (line->defined)
         LIST_PUSH(lines->arena, &effect.others,
                   dd_keep(lines->roots, encode_condition(&encoder, line->defined)));
@@ -97,7 +97,7 @@ static Dd with_effect(Lines *lines, size_t index, Dd moves)
     Effect *effect = &lines->effects[index];
     if (effect->local == UNENCODED)
         *effect = encode_effect(lines, index < update->lines.count ? &update->lines.items[index]
-                                                                   : &(UpdateLine){0});
+                                                                   : &(UpdateLine){});
     for (size_t i = 0; i < effect->others.count; i++)
         moves = dd_and(kernel, moves, effect->others.items[i]);
     return dd_release_but(kernel, mark, dd_and(kernel, moves, effect->local));
@@ -109,8 +109,8 @@ Dd lines_applied(Lines *lines, Dd moves)
     DdMark mark = dd_mark(kernel);
     Arena *scratch = arena_new(lines->arena);
     size_t count = lines->update->lines.count;
-    DdList guards = {0};
-    DdList outcomes = {0};
+    DdList guards = {};
+    DdList outcomes = {};
     for (size_t i = 0; i < count; i++) {
         if (!dd_intersects(kernel, moves, guard_of(lines, i)))
             continue;

@@ -69,7 +69,7 @@ static Dd until_value(Query *query, Dd hold, Dd goal)
     if (known != NONE)
         return (Dd)known;
     /* A step condition cannot read next copies, so a goal that does gets a prophecy of its own. */
-    IndexList inner = {0};
+    IndexList inner = {};
     add_prophecies_in(query, goal, &inner);
     Dd reached = inner.count ? prophecy_of(query, goal) : goal;
     DdBit bit = query_borrow(query, dd_or(kernel, goal, dd_not(hold)));
@@ -85,7 +85,7 @@ static Dd past_value(Query *query, Shared kind, Dd hold, Dd event)
     size_t known = find_shared(query, kind, hold, event);
     if (known != NONE)
         return (Dd)known;
-    IndexList future = {0};
+    IndexList future = {};
     add_prophecies_in(query, hold, &future);
     add_prophecies_in(query, event, &future);
     for (size_t i = 0; hold != DD_FALSE && i < future.count; i++)
@@ -152,9 +152,9 @@ Tableau temporal_tableau(Query *query, DdList parts)
     Tableau tableau = {.conditions = {assumed.items, assumed.count, 0}, .start = DD_TRUE};
     for (size_t i = 0; i < parts.count; i++)
         tableau.start = dd_and(kernel, tableau.start, prophecy_of(query, parts.items[i]));
-    IndexList used = {0};
-    DdList laws = {0};
-    DdBitList bits = {0};
+    IndexList used = {};
+    DdList laws = {};
+    DdBitList bits = {};
     add_prophecies_in(query, tableau.start, &used);
     for (size_t i = 0; i < used.count; i++) {
         const Prophecy *prophecy = &query->prophecies.items[used.items[i]];

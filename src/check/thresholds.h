@@ -3,7 +3,6 @@
 #ifndef TROTH_CHECK_THRESHOLDS_H
 #define TROTH_CHECK_THRESHOLDS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

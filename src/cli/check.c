@@ -56,7 +56,7 @@ static const troth_trace *first_trace(troth_job *job, troth_verdict verdict)
                 return troth_result_trace(result);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void write_files(Console *console)

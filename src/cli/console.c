@@ -11,9 +11,8 @@
 
 static troth_job *_Atomic interruptible_job;
 
-static void interrupt(int signal_number)
+static void interrupt(int)
 {
-    (void)signal_number;
     troth_job *job = interruptible_job;
     if (job)
         troth_cancel(job); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only sets an atomic
@@ -24,7 +23,7 @@ static void handle_signals(troth_job *job)
 {
     interruptible_job = job;
     struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
@@ -140,31 +139,31 @@ bool console_open(Console *console, const Arguments *arguments)
 
 int console_close(Console *console, int status)
 {
-    interruptible_job = NULL;
+    interruptible_job = nullptr;
     troth_free(console->job);
     return console->failure == EXIT_BAD_INPUT || status == 0 ? console->failure : status;
 }
 
 troth_model *console_load_one(Console *console)
 {
-    const char *path = NULL;
+    const char *path = nullptr;
     for (size_t i = 0; i < console->arguments->count; i++) {
         Argument argument = console->arguments->items[i];
         if (is_model_operand(argument) && path) {
             console->failure = usage_error("name one model, not %s and %s", path, argument.value);
-            return NULL;
+            return nullptr;
         }
         if (is_model_operand(argument))
             path = argument.value;
     }
     if (!console_expect(console, troth_load_file(console->job, path)))
-        return NULL;
+        return nullptr;
     size_t count = troth_model_count(console->job);
     if (count == 1)
         return troth_model_at(console->job, 0);
     console->failure = usage_error(
         "%s has %zu diagrams; pick one with --diagram NAME or --diagram 1", path, count);
-    return NULL;
+    return nullptr;
 }
 
 void console_show_diagnostics(Console *console)

@@ -25,7 +25,7 @@ int console_close(Console *console, int status);
 /* Whether an argument names a model, and not a .troth file. */
 bool is_model_operand(Argument argument);
 
-/* Loads the one model that the arguments name. Returns NULL after it has said what is wrong. */
+/* Loads the one model that the arguments name. Returns nullptr after it has said what is wrong. */
 troth_model *console_load_one(Console *console);
 
 /* Shows the diagnostics that have not been shown yet. */
@@ -34,11 +34,11 @@ void console_show_diagnostics(Console *console);
 /* Says why a call failed, if it did, and notes the failure. Returns whether it succeeded. */
 bool console_expect(Console *console, troth_status status);
 
-/* These take the library's text, where NULL means that memory ran out. */
+/* These take the library's text, where nullptr means that memory ran out. */
 void console_print(Console *console, const char *text);
 void console_write_file(Console *console, const char *path, const char *text);
 
-/* Writes the files that --save-trace and --sequence ask for. `trace` may be NULL. */
+/* Writes the files that --save-trace and --sequence ask for. `trace` may be nullptr. */
 void console_save_trace(Console *console, const troth_trace *trace);
 
 /* Flushes standard output, and returns false after it has said that this failed. */

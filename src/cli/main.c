@@ -48,7 +48,7 @@ int main(int argc, char **argv)
 {
     /* One thread works at a time, and a heap for each would only use up address space. */
     mallopt(M_ARENA_MAX, 1);
-    const char *slash = argc > 0 ? strrchr(argv[0], '/') : NULL;
+    const char *slash = argc > 0 ? strrchr(argv[0], '/') : nullptr;
     if (argc > 0 && strcmp(slash ? slash + 1 : argv[0], "mcmas") == 0)
         return mcmas_main(argc, argv);
     if (argc < 2)

@@ -32,8 +32,8 @@ typedef enum {
 typedef struct {
     FlagId id;
     const char *name;
-    const char *long_name; /* may be NULL */
-    const char *value;     /* what it takes, or NULL */
+    const char *long_name; /* may be nullptr */
+    const char *value;     /* what it takes, or nullptr */
     int lowest;
     int highest; /* 0: the value is no number */
     const char *help;
@@ -42,26 +42,27 @@ typedef struct {
 static const Flag flags[] = {
     {FLAG_DEADLOCK, "-k", .help = "report a reachable state that has no successor"},
     {FLAG_OVERFLOW, "-a", .help = "report an assignment that can leave its range"},
-    {FLAG_TRACES, "-c", NULL, "N", 1, 3, "traces: 1 printed, 2 as formulaN.dot and .info, 3 both"},
+    {FLAG_TRACES, "-c", nullptr, "N", 1, 3,
+     "traces: 1 printed, 2 as formulaN.dot and .info, 3 both"},
     {FLAG_EXPORT, "-exportmodel", .help = "write every state and step to model.dot and model.info"},
     {FLAG_FOLDER, "-p", "-cex_prefix", "DIR", .help = "the folder for those files"},
-    {FLAG_READING, "-atlk", NULL, "N", 0, 2,
+    {FLAG_READING, "-atlk", nullptr, "N", 0, 2,
      "ATL: 0 enforces fairness, 1 (default) assumes it, 2 has uniform strategies"},
     {FLAG_UNIFORM, "-uniform", .help = "check each way of fixing one action per local state"},
-    {FLAG_UNIFORM_GROUP, "-ufgroup", NULL, "GROUP", .help = "fix only this group's actions"},
+    {FLAG_UNIFORM_GROUP, "-ufgroup", nullptr, "GROUP", .help = "fix only this group's actions"},
     {FLAG_EQUAL_ENUMS, "-n", "-nosubset", .help = "compare only enumerations with the same values"},
     {FLAG_SIMULATE, "-s", .help = "step through the model"},
-    {FLAG_VERBOSITY, "-v", NULL, "N", 0, 5, "from 2, print the time that each phase takes"},
+    {FLAG_VERBOSITY, "-v", nullptr, "N", 0, 5, "from 2, print the time that each phase takes"},
     {FLAG_QUIET, "-q", .help = "print bare verdicts"},
     {FLAG_STATISTICS, "-u", "-bdd_stats", .help = "print the sizes of the decision diagrams"},
     {FLAG_HELP, "-h", "--help", .help = "print this"},
-    {FLAG_IGNORED, "-e", NULL, "N", 1, 3, NULL},
-    {FLAG_IGNORED, "-o", NULL, "N", 1, 4, NULL},
-    {FLAG_IGNORED, "-g", "-bddgroup", "N", 0, 3, NULL},
-    {FLAG_IGNORED, "-d", "-dao", "N", 0, 3, NULL},
-    {FLAG_IGNORED, "-f", "-fullatl", "N", 1, 4, NULL},
-    {FLAG_IGNORED, "-l", "-atlcex", "N", 1, 2, NULL},
-    {FLAG_IGNORED, "-uc", NULL, "N", 0, INT_MAX, NULL},
+    {FLAG_IGNORED, "-e", nullptr, "N", 1, 3, nullptr},
+    {FLAG_IGNORED, "-o", nullptr, "N", 1, 4, nullptr},
+    {FLAG_IGNORED, "-g", "-bddgroup", "N", 0, 3, nullptr},
+    {FLAG_IGNORED, "-d", "-dao", "N", 0, 3, nullptr},
+    {FLAG_IGNORED, "-f", "-fullatl", "N", 1, 4, nullptr},
+    {FLAG_IGNORED, "-l", "-atlcex", "N", 1, 2, nullptr},
+    {FLAG_IGNORED, "-uc", nullptr, "N", 0, INT_MAX, nullptr},
     {FLAG_IGNORED, "-w", .long_name = "-atlnewstate"},
     {FLAG_IGNORED, .name = "-nobddcache"},
     {FLAG_IGNORED, .name = "-newpo"},
@@ -92,7 +93,7 @@ static const Flag *flag_named(const char *name)
         if (strcmp(flag->name, name) == 0 ||
             (flag->long_name && strcmp(flag->long_name, name) == 0))
             return flag;
-    return NULL;
+    return nullptr;
 }
 
 static void apply(troth_mcmas_options *settings, FlagId id, const char *value, int number)
@@ -124,7 +125,7 @@ static void apply(troth_mcmas_options *settings, FlagId id, const char *value, i
 /* Returns false after it has said what is wrong. */
 static bool take_flag(troth_mcmas_options *settings, const Flag *flag, const char *value)
 {
-    char *end = NULL;
+    char *end = nullptr;
     long number = flag->highest ? strtol(value, &end, 10) : 0;
     if (end && (end == value || *end || number < flag->lowest || number > flag->highest)) {
         printf("Parameter %s is not allowed in %s option.\n", value, flag->name);
@@ -164,16 +165,14 @@ static void print_banner(int argc, char **argv)
 }
 
 /* A script that gives up on a long run still sees how far it got. */
-static void write_text(void *context, bool is_error, const char *text)
+static void write_text(void *, bool is_error, const char *text)
 {
-    (void)context;
     fputs(text, is_error ? stderr : stdout);
     fflush(stdout);
 }
 
-static bool read_line(void *context, char *line, size_t size)
+static bool read_line(void *, char *line, size_t size)
 {
-    (void)context;
     return fgets(line, (int)size, stdin);
 }
 

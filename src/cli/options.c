@@ -35,19 +35,19 @@ const Option options[OPTION_COUNT] = {
                        "limit memory: 512M, 4G (default: most of what is free)"},
     [OPTION_COLOR] = {"color", 0, LOADING, "auto|always|never",
                       "when to use colour (default: on a terminal)"},
-    [OPTION_HELP] = {"help", 'h', LOADING, NULL, "show the help"},
+    [OPTION_HELP] = {"help", 'h', LOADING, nullptr, "show the help"},
     [OPTION_PROPERTY] = {"property", 'p', CHECK | EXPORT, "FORMULA", "add a property"},
-    [OPTION_FULL] = {"full", 0, CHECK | SIMULATE, NULL, "do not shorten long runs and numbers"},
+    [OPTION_FULL] = {"full", 0, CHECK | SIMULATE, nullptr, "do not shorten long runs and numbers"},
     [OPTION_SAVE_TRACE] = {"save-trace", 0, CHECK | SIMULATE, "FILE",
                            "save the first trace, for --replay"},
     [OPTION_SEQUENCE] = {"sequence", 0, CHECK | SIMULATE, "FILE",
                          "write the first trace as a PlantUML sequence diagram"},
     [OPTION_ONLY] = {"only", 0, CHECK, "NAME", "decide only the checks and properties so named"},
-    [OPTION_JSON] = {"json", 0, CHECK, NULL, "print one JSON object in place of the text"},
+    [OPTION_JSON] = {"json", 0, CHECK, nullptr, "print one JSON object in place of the text"},
     [OPTION_JUNIT] = {"junit", 0, CHECK, "FILE", "write a JUnit report"},
     [OPTION_HTML] = {"html", 0, CHECK, "FILE", "write a page that steps through the traces"},
-    [OPTION_EXPLAIN] = {"explain", 0, CHECK, NULL, "list how every label was read"},
-    [OPTION_NO_VACUITY] = {"no-vacuity", 0, CHECK, NULL,
+    [OPTION_EXPLAIN] = {"explain", 0, CHECK, nullptr, "list how every label was read"},
+    [OPTION_NO_VACUITY] = {"no-vacuity", 0, CHECK, nullptr,
                            "do not look for vacuity or for the part that fairness plays"},
     [OPTION_TO] = {"to", 0, EXPORT, "FORMAT", "ispl, dot or svg"},
     [OPTION_OUTPUT] = {"output", 'o', EXPORT, "FILE", "write here, not to standard output"},
@@ -97,7 +97,7 @@ static const Quantity *quantity_of(OptionId id)
     for (size_t i = 0; options[id].value && i < sizeof quantities / sizeof *quantities; i++)
         if (strcmp(options[id].value, quantities[i].value) == 0)
             return &quantities[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Negative if the text is no such quantity. */
@@ -172,7 +172,7 @@ static void describe_for_getopt(struct option *names, char *letters)
     for (int id = 0; id < OPTION_COUNT; id++) {
         const Option *option = &options[id];
         names[id] = (struct option){option->name, option->value ? required_argument : no_argument,
-                                    NULL, FIRST_LONG_CODE + id};
+                                    nullptr, FIRST_LONG_CODE + id};
         if (option->letter)
             *letters++ = option->letter;
         if (option->letter && option->value)
@@ -195,13 +195,13 @@ static void report_misuse(int code, const char *word)
 
 bool arguments_parse(Arguments *arguments, CommandId command, int argc, char **argv)
 {
-    struct option names[OPTION_COUNT + 1] = {0};
+    struct option names[OPTION_COUNT + 1] = {};
     char letters[2 * OPTION_COUNT + 3] = "";
     describe_for_getopt(names, letters);
     *arguments = (Arguments){calloc((size_t)argc, sizeof(Argument)), 0};
     if (!arguments->items)
         return !usage_error("out of memory");
-    for (int code; (code = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, names, nullptr)) != -1;) {
         if (code == '?' || code == ':') {
             report_misuse(code, argv[optind - 1]);
             return false;
@@ -223,7 +223,7 @@ const char *arguments_value(const Arguments *arguments, OptionId id)
     for (size_t i = arguments->count; i-- > 0;)
         if (arguments->items[i].id == id)
             return arguments->items[i].value;
-    return NULL;
+    return nullptr;
 }
 
 double arguments_number(const Arguments *arguments, OptionId id, double otherwise)

@@ -2,7 +2,6 @@
 #ifndef TROTH_CLI_OPTIONS_H
 #define TROTH_CLI_OPTIONS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { EXIT_FAILS = 1, EXIT_BAD_INPUT = 2, EXIT_UNKNOWN = 3 };
@@ -53,7 +52,7 @@ typedef struct {
     const char *name;
     char letter;       /* or 0 */
     unsigned commands; /* a bit for each command that takes it */
-    const char *value; /* what it takes; NULL: nothing. Alternatives are written "a|b". */
+    const char *value; /* what it takes; nullptr: nothing. Alternatives are written "a|b". */
     const char *help;
 } Option;
 
@@ -74,7 +73,7 @@ typedef struct {
 /* `argv[0]` is the command's name. Returns false after it has said what is wrong. */
 bool arguments_parse(Arguments *arguments, CommandId command, int argc, char **argv);
 
-/* The value that an option was given last, or NULL. */
+/* The value that an option was given last, or nullptr. */
 const char *arguments_value(const Arguments *arguments, OptionId id);
 
 /* The value of a numeric option in its base unit, or `otherwise`. Parsing has checked it. */
@@ -84,6 +83,6 @@ double arguments_number(const Arguments *arguments, OptionId id, double otherwis
 void print_help(CommandId command);
 
 /* Prints an error about the command line itself, and returns EXIT_BAD_INPUT. */
-__attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] int usage_error(const char *format, ...);
 
 #endif

@@ -1,7 +1,6 @@
 #include "progress.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -52,7 +51,7 @@ void progress_start(void)
         return;
     pthread_attr_setstacksize(&attributes, TICKER_STACK_BYTES);
     pthread_mutex_lock(&progress.lock);
-    progress.is_running = pthread_create(&progress.ticker, &attributes, tick, NULL) == 0;
+    progress.is_running = pthread_create(&progress.ticker, &attributes, tick, nullptr) == 0;
     pthread_mutex_unlock(&progress.lock);
     pthread_attr_destroy(&attributes);
 }
@@ -66,7 +65,7 @@ void progress_stop(void)
     pthread_cond_signal(&progress.stopped);
     pthread_mutex_unlock(&progress.lock);
     if (was_running)
-        pthread_join(progress.ticker, NULL);
+        pthread_join(progress.ticker, nullptr);
 }
 
 void progress_begin(const char *activity, const char *subject)
@@ -83,5 +82,5 @@ void progress_begin(const char *activity, const char *subject)
 
 void progress_end(void)
 {
-    progress_begin(NULL, NULL);
+    progress_begin(nullptr, nullptr);
 }

@@ -21,7 +21,7 @@ static const char *const command_help =
 static const char *run_text(troth_simulation *simulation, troth_trace_format format)
 {
     const troth_trace *trace = troth_simulation_trace(simulation);
-    return trace ? troth_trace_text(trace, format) : NULL;
+    return trace ? troth_trace_text(trace, format) : nullptr;
 }
 
 /* Shows what could be replayed, and returns whether that is all. */
@@ -40,7 +40,7 @@ static bool replay(Console *console, troth_simulation *simulation, const char *p
 
 static bool read_count(const char *text, size_t *count)
 {
-    *count = *text ? strtoull(text, NULL, 10) : 1;
+    *count = *text ? strtoull(text, nullptr, 10) : 1;
     return strspn(text, "0123456789") == strlen(text);
 }
 
@@ -104,7 +104,7 @@ static char *split(char *line, char **rest)
 static void converse(Console *console, troth_simulation *simulation)
 {
     bool is_person = isatty(STDIN_FILENO);
-    char *line = NULL;
+    char *line = nullptr;
     size_t capacity = 0;
     signal(SIGINT, SIG_DFL);
     console_print(console, troth_simulation_text(simulation));

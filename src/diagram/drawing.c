@@ -102,7 +102,7 @@ const char *label_whole_name(Arena *arena, Label label)
     while (count < label.count && !strstr(label.items[count].text, ":="))
         count++;
     if (count < 2)
-        return NULL;
+        return nullptr;
     Text name = {.arena = arena};
     for (size_t i = 0; i < count; i++)
         text_addf(&name, "%s%s", i ? " " : "", label.items[i].text);
@@ -126,7 +126,7 @@ void label_append_declarations(Arena *arena, Label *declarations, Value note)
 {
     if (!string_starts_with(note.text + strspn(note.text, BLANKS), "troth"))
         return;
-    Label lines = {0};
+    Label lines = {};
     label_append_value(arena, &lines, note);
     if (string_equal(label_first_line(lines), "troth"))
         for (size_t i = 1; i < lines.count; i++)

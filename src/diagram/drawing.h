@@ -35,7 +35,8 @@ double box_area(Box box);
 
 /* A copy with each run of blanks and line breaks as one space, and none at the ends. */
 const char *one_line(Arena *arena, const char *text);
-/* The lines of a label that come before its first effect, as one; NULL unless they are several. */
+/* The lines of a label that come before its first effect, as one; nullptr unless they are several.
+ */
 const char *label_whole_name(Arena *arena, Label label);
 /* Appends a guard as one line, in brackets. A blank one adds nothing. */
 void label_append_guard(Arena *arena, Label *label, Value guard);

@@ -40,7 +40,7 @@ typedef enum { SPREAD_GUESS, SPREAD_FORK, SPREAD_CHOICE } Spread;
 typedef struct {
     NodeKind kind;
     Label label; /* an action's lines, a decision's own text, or a name */
-    /* Its lines of prose as one, where a tool's user breaks lines to fit a box; or NULL. */
+    /* Its lines of prose as one, where a tool's user breaks lines to fit a box; or nullptr. */
     const char *whole_name;
     Position position;
     size_t lane;
@@ -117,7 +117,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *alias; /* another name that declarations may use; may be NULL */
+    const char *alias; /* another name that declarations may use; may be nullptr */
     Position position;
     Box box;
 } Lane;
@@ -131,7 +131,7 @@ typedef struct {
 } Channel;
 
 typedef struct {
-    const char *name; /* never NULL */
+    const char *name; /* never nullptr */
     Position position;
     LIST(Node) nodes;
     LIST(Edge) edges;

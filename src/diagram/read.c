@@ -38,14 +38,14 @@ static const Foreign TEXT_FILES[] = {
     {"version https://git-lfs", "a Git LFS pointer", "fetch the file with `git lfs pull`"},
 };
 
-_Noreturn static void refuse(Diagnostics *diagnostics, const Source *source, const char *holds,
-                             const char *hint)
+[[noreturn]] static void refuse(Diagnostics *diagnostics, const Source *source, const char *holds,
+                                const char *hint)
 {
     diagnostics_fail(diagnostics, (Position){.source = source}, hint,
                      "no activity diagram: the file holds %s", holds);
 }
 
-_Noreturn static void refuse_text(Diagnostics *diagnostics, const Source *source)
+[[noreturn]] static void refuse_text(Diagnostics *diagnostics, const Source *source)
 {
     for (const char *line = source->text; *line; line = scan_next_line(line))
         for (size_t i = 0; i < COUNT_OF(TEXT_FILES); i++)
@@ -73,7 +73,7 @@ GraphList diagram_read(Arena *arena, Diagnostics *diagnostics, const Source *sou
     source_require_utf8(source, diagnostics);
     if (!is_plantuml)
         refuse_text(diagnostics, source);
-    const char *holds = NULL;
+    const char *holds = nullptr;
     GraphList graphs = plantuml_read(arena, diagnostics, source, options, &holds);
     if (graphs.count == 0)
         refuse(diagnostics, source, holds, FORMATS);

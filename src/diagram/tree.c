@@ -29,7 +29,7 @@ Element *tree_open(Tree *tree, const char *tag, Position position)
     Element *element = ARENA_NEW(tree->arena, Element);
     *element = (Element){.tag = tag,
                          .space = "",
-                         .content = {"", {NULL, position}},
+                         .content = {"", {nullptr, position}},
                          .position = position,
                          .parent = tree->open,
                          .index = tree->elements.count};
@@ -62,7 +62,7 @@ static Element *find_spelt(const Tree *tree, const char *id, size_t length)
     const char *mark = length > 0 && *id == '#' ? id : memchr(id, ':', length);
     if (index == NONE && mark)
         index = map_get_bytes(&tree->ids, mark + 1, length - (size_t)(mark + 1 - id));
-    return index == NONE ? NULL : tree->elements.items[index];
+    return index == NONE ? nullptr : tree->elements.items[index];
 }
 
 Element *tree_find(const Tree *tree, const char *id)
@@ -71,7 +71,7 @@ Element *tree_find(const Tree *tree, const char *id)
     size_t length = strlen(id);
     while (length > 0 && strchr(BLANKS, id[length - 1]))
         length--;
-    return length > 0 ? find_spelt(tree, id, length) : NULL;
+    return length > 0 ? find_spelt(tree, id, length) : nullptr;
 }
 
 static const Value *find_attribute(const Element *element, const char *name)
@@ -81,7 +81,7 @@ static const Value *find_attribute(const Element *element, const char *name)
         if (*attribute->name == *name && strcmp(attribute->name, name) == 0)
             return &attribute->value;
     }
-    return NULL;
+    return nullptr;
 }
 
 Value element_value(const Element *element, const char *name)
@@ -90,7 +90,7 @@ Value element_value(const Element *element, const char *name)
     if (value)
         return *value;
     const Element *child = element_child(element, name);
-    return child ? child->content : (Value){"", {NULL, element->position}};
+    return child ? child->content : (Value){"", {nullptr, element->position}};
 }
 
 const char *element_text(const Element *element, const char *name)
@@ -145,7 +145,7 @@ static Element *referent(const Tree *tree, const Element *reference)
 
 ElementList element_references(const Tree *tree, const Element *element, const char *name)
 {
-    ElementList found = {0};
+    ElementList found = {};
     const char *ids = element_attribute(element, name);
     for (size_t length; (length = strcspn(ids += strspn(ids, BLANKS), BLANKS)); ids += length) {
         Element *target = find_spelt(tree, ids, length);
@@ -153,7 +153,7 @@ ElementList element_references(const Tree *tree, const Element *element, const c
             LIST_PUSH(tree->arena, &found, target);
     }
     for (const Element *child = element->first_child; child; child = child->next) {
-        Element *target = element_is(child, name) ? referent(tree, child) : NULL;
+        Element *target = element_is(child, name) ? referent(tree, child) : nullptr;
         if (target)
             LIST_PUSH(tree->arena, &found, target);
     }
@@ -166,7 +166,7 @@ Element *element_reference(const Tree *tree, const Element *element, const char 
     if (whole)
         return whole;
     ElementList found = element_references(tree, element, name);
-    return found.count > 0 ? found.items[0] : NULL;
+    return found.count > 0 ? found.items[0] : nullptr;
 }
 
 static bool is_digit(char byte)

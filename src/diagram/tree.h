@@ -16,7 +16,7 @@ Place place_at_start(const Source *source);
 void place_advance(Place *place, const char *to);
 
 typedef struct {
-    const char *text; /* decoded; never NULL */
+    const char *text; /* decoded; never nullptr */
     Place place;      /* where it is spelt, escapes and all */
 } Value;
 
@@ -54,7 +54,7 @@ Element *tree_open(Tree *tree, const char *tag, Position position);
 void tree_close(Tree *tree);
 /* Of several elements with one id, the first keeps it. */
 void tree_name(Tree *tree, const char *id, const Element *element);
-/* NULL if there is none. */
+/* nullptr if there is none. */
 Element *tree_find(const Tree *tree, const char *id);
 
 /* The attribute of that name, or else the content of the first such child, or else "". */
@@ -66,12 +66,12 @@ bool element_says(const Element *element, const char *name, const char *value);
 /* The attribute as a number, whatever the locale; 0 if it is none. */
 double element_number(const Element *element, const char *name);
 bool element_is(const Element *element, const char *tag);
-/* The first child with that tag, or NULL. */
+/* The first child with that tag, or nullptr. */
 Element *element_child(const Element *element, const char *tag);
 bool element_holds(const Element *outer, const Element *inner);
 
 /* What a feature refers to within the file, whether it is spelt as an attribute or as children.
- * The single form returns the first, or NULL. */
+ * The single form returns the first, or nullptr. */
 ElementList element_references(const Tree *tree, const Element *element, const char *name);
 Element *element_reference(const Tree *tree, const Element *element, const char *name);
 

@@ -28,7 +28,7 @@ static const struct {
     {"definitions", "DMN", "a DMN decision model", GIVE_SOURCE},
 };
 
-static _Noreturn void refuse(Diagnostics *diagnostics, const Element *root)
+[[noreturn]] static void refuse(Diagnostics *diagnostics, const Element *root)
 {
     const Element *top = element_is(root, "XMI") && root->first_child ? root->first_child : root;
     for (size_t i = 0; i < COUNT_OF(OTHER_FORMATS); i++)
@@ -45,7 +45,7 @@ GraphList xml_diagrams_read(Arena *arena, Diagnostics *diagnostics, const Source
 {
     Arena *scratch = arena_new(arena);
     Tree tree = xml_tree_read(scratch, diagnostics, source);
-    GraphList graphs = {0};
+    GraphList graphs = {};
     if (bpmn_recognise(&tree))
         LIST_PUSH(arena, &graphs, bpmn_read(arena, diagnostics, &tree));
     else if (xmi_recognise(&tree))

@@ -25,7 +25,7 @@
     EACH(__xmlStructuredErrorContext)
 
 typedef struct {
-#define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define DECLARE(name) typeof(name) *name; /* NOLINT(bugprone-macro-parentheses) */
     LIBXML_FUNCTIONS(DECLARE)
 #undef DECLARE
 } Library;
@@ -65,7 +65,7 @@ static void *require(Parser *parser, void *loaded)
 static bool has_room_for_library(void)
 {
     enum { LIBRARY_BYTES = 48 << 20 };
-    void *room = mmap(NULL, LIBRARY_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *room = mmap(nullptr, LIBRARY_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return room != MAP_FAILED && munmap(room, LIBRARY_BYTES) == 0;
 }
 
@@ -127,7 +127,7 @@ static const char *attribute_name(Arena *arena, const xmlChar *const *fields)
     if (!space)
         return string_copy(arena, name);
     if (!strstr(space, "XMI") && !strstr(space, "xmi") && !strstr(space, "XMLSchema-instance"))
-        return NULL;
+        return nullptr;
     char *marked = arena_alloc(arena, strlen(name) + 2, 1);
     *marked = ':';
     memcpy(marked + 1, name, strlen(name) + 1);
@@ -215,11 +215,10 @@ static void guard(Parser *parser, BudgetWork *work)
         parser->library.xmlStopParser(parser->context);
 }
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix,
-                     const xmlChar *space, int namespace_count, const xmlChar **namespaces,
-                     int attribute_count, int defaulted_count, const xmlChar **attributes)
+static void on_start(void *context, const xmlChar *name, const xmlChar *, const xmlChar *space, int,
+                     const xmlChar **, int attribute_count, int defaulted_count,
+                     const xmlChar **attributes)
 {
-    (void)prefix, (void)namespace_count, (void)namespaces;
     Parser *parser = context;
     parser->text = (const char *)name;
     parser->space = space;
@@ -228,9 +227,8 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix,
     guard(parser, open_element);
 }
 
-static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *space)
+static void on_end(void *context, const xmlChar *, const xmlChar *, const xmlChar *)
 {
-    (void)name, (void)prefix, (void)space;
     guard(context, close_element);
 }
 
@@ -242,11 +240,9 @@ static void on_content(void *context, const xmlChar *text, int length)
     guard(parser, add_content);
 }
 
-static void on_entity(void *context, const xmlChar *name, int type, const xmlChar *public_id,
-                      const xmlChar *system_id,
-                      xmlChar *content) /* NOLINT(readability-non-const-parameter) */
+static void on_entity(void *context, const xmlChar *, int, const xmlChar *, const xmlChar *,
+                      xmlChar *) /* NOLINT(readability-non-const-parameter) */
 {
-    (void)name, (void)type, (void)public_id, (void)system_id, (void)content;
     guard(context, refuse_entity);
 }
 
@@ -296,12 +292,12 @@ static void run_parser(Parser *parser, const Source *source)
     void *handler_context = *library->__xmlStructuredErrorContext();
     library->xmlSetStructuredErrorFunc(parser, (xmlStructuredErrorFunc)on_error);
     library->xmlFreeDoc(library->xmlCtxtReadMemory(parser->context, parser->place.at, (int)length,
-                                                   NULL, NULL, options));
+                                                   nullptr, nullptr, options));
     library->xmlFreeParserCtxt(parser->context);
     library->xmlSetStructuredErrorFunc(handler_context, handler);
 }
 
-static _Noreturn void report_error(const Parser *parser, uint32_t first_line)
+[[noreturn]] static void report_error(const Parser *parser, uint32_t first_line)
 {
     const xmlError *error = &parser->error;
     if (error->code == XML_ERR_NO_MEMORY)

@@ -83,7 +83,7 @@ static void write_turns(Writer *writer, Body *body)
     Flat *flat = writer->flat;
     for (size_t agent = 0; agent < flat->system.agents.count; agent++) {
         IndexList events = writer->agents[agent].events;
-        ExprList guards = {0};
+        ExprList guards = {};
         for (size_t i = 0; i < events.count; i++)
             LIST_PUSH(writer->arena, &guards, flat->events.items[events.items[i]].guard);
         if (guards.count > 0)
@@ -161,7 +161,7 @@ static void declare(Writer *writer, Text *text, size_t index)
 
 static void open_agent(Writer *writer, Text *text, const char *name, IndexList reads)
 {
-    StringList names = {0};
+    StringList names = {};
     for (size_t i = 0; i < reads.count; i++) {
         const Variable *variable = &writer->flat->system.variables.items[reads.items[i]];
         if (variable->low < variable->high)
@@ -202,7 +202,7 @@ static void declare_session(Writer *writer, Text *text, size_t session)
 static void write_environment(Writer *writer, Text *text)
 {
     Body body = environment_body(writer);
-    open_agent(writer, text, "Environment", (IndexList){0});
+    open_agent(writer, text, "Environment", (IndexList){});
     for (size_t session = 0; session <= writer->flat->original->session_count; session++)
         declare_session(writer, text, session);
     close_agent(writer, text, body);
@@ -221,7 +221,7 @@ static void write_observers(Writer *writer, Text *text)
                     writer->agents[agent].name);
         open_agent(writer, text, writer->agents[agent].observer,
                    system->agents.items[agent].observes);
-        close_agent(writer, text, (Body){0});
+        close_agent(writer, text, (Body){});
     }
 }
 

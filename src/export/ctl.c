@@ -1,7 +1,7 @@
 #include "export/ctl.h"
 
 /* Written for E, which passes through `or` and F, and lets state formulae out of `and`. A is its
- * dual. A function returns NULL where the formula has no such form. */
+ * dual. A function returns nullptr where the formula has no such form. */
 typedef struct {
     Terms *terms;
     ExprKind quantifier;
@@ -28,7 +28,7 @@ static const Expr *exposed(Terms *terms, const Expr *path)
     if (path->kind != EXPR_NOT || path->operands[0]->kind == EXPR_UNTIL)
         return path;
     const Expr *inner = exposed(terms, path->operands[0]);
-    ExprList negated = {0};
+    ExprList negated = {};
     for (size_t i = 0; i < inner->count; i++)
         LIST_PUSH(terms->arena, &negated, term_not(terms, inner->operands[i]));
     switch (inner->kind) {
@@ -37,11 +37,11 @@ static const Expr *exposed(Terms *terms, const Expr *path)
     case EXPR_OR:
         return term_all(terms, negated);
     case EXPR_NEXT:
-        return term_modal(terms, EXPR_NEXT, negated.items[0], NULL);
+        return term_modal(terms, EXPR_NEXT, negated.items[0], nullptr);
     case EXPR_ALWAYS:
-        return term_modal(terms, EXPR_EVENTUALLY, negated.items[0], NULL);
+        return term_modal(terms, EXPR_EVENTUALLY, negated.items[0], nullptr);
     case EXPR_EVENTUALLY:
-        return term_modal(terms, EXPR_ALWAYS, negated.items[0], NULL);
+        return term_modal(terms, EXPR_ALWAYS, negated.items[0], nullptr);
     default:
         return path;
     }
@@ -53,12 +53,12 @@ static const Expr *one_step_on(Terms *terms, const Expr *path)
     if (path->kind == EXPR_NEXT)
         return path->operands[0];
     if (!expr_is_path_formula(path))
-        return NULL;
-    ExprList operands = {0};
+        return nullptr;
+    ExprList operands = {};
     for (size_t i = 0; i < path->count; i++) {
         const Expr *operand = one_step_on(terms, path->operands[i]);
         if (!operand)
-            return NULL;
+            return nullptr;
         LIST_PUSH(terms->arena, &operands, operand);
     }
     return term_rebuild(terms, path, operands);
@@ -84,9 +84,9 @@ static void sort_into(const Mover *mover, const Expr *path, Parts *parts)
 static const Expr *quantify(const Mover *mover, ExprKind kind, const Expr *left, const Expr *right)
 {
     if (!left || (kind == EXPR_UNTIL && !right))
-        return NULL;
+        return nullptr;
     return term_modal(mover->terms, mover->quantifier, term_modal(mover->terms, kind, left, right),
-                      NULL);
+                      nullptr);
 }
 
 static const Expr *move_into_one(Mover *mover, const Expr *path)
@@ -97,15 +97,15 @@ static const Expr *move_into_one(Mover *mover, const Expr *path)
 static const Expr *move_through_operator(Mover *mover, const Expr *path)
 {
     if (path->kind < EXPR_EVENTUALLY)
-        return NULL;
+        return nullptr;
     const Expr *first = path->operands[0];
     if (path->kind == mover->passed_operator)
-        return quantify(mover, path->kind, move_into_one(mover, first), NULL);
-    const Expr *goal = path->kind == EXPR_UNTIL ? path->operands[1] : NULL;
+        return quantify(mover, path->kind, move_into_one(mover, first), nullptr);
+    const Expr *goal = path->kind == EXPR_UNTIL ? path->operands[1] : nullptr;
     if (goal && mover->quantifier == EXPR_SOME_PATH)
         goal = move_into_one(mover, goal);
     if (expr_is_path_formula(first) || (goal && expr_is_path_formula(goal)))
-        return NULL;
+        return nullptr;
     return quantify(mover, path->kind, first, goal);
 }
 
@@ -114,18 +114,18 @@ static const Expr *split(Mover *mover, const Parts *parts)
 {
     Terms *terms = mover->terms;
     const Expr *junction = parts->others.items[0];
-    ExprList cases = {0};
+    ExprList cases = {};
     for (size_t i = 0; i < junction->count; i++) {
-        ExprList operands = {0};
+        ExprList operands = {};
         LIST_PUSH(terms->arena, &operands, junction->operands[i]);
         for (size_t j = 1; j < parts->others.count; j++)
             LIST_PUSH(terms->arena, &operands, parts->others.items[j]);
         for (size_t j = 0; j < parts->next.count; j++)
             LIST_PUSH(terms->arena, &operands,
-                      term_modal(terms, EXPR_NEXT, parts->next.items[j], NULL));
+                      term_modal(terms, EXPR_NEXT, parts->next.items[j], nullptr));
         const Expr *moved = move_into(mover, operands);
         if (!moved)
-            return NULL;
+            return nullptr;
         LIST_PUSH(terms->arena, &cases, moved);
     }
     return term_rebuild(terms, junction, cases);
@@ -134,25 +134,25 @@ static const Expr *split(Mover *mover, const Parts *parts)
 static const Expr *move_into_future(Mover *mover, const Parts *parts)
 {
     if (parts->others.count == 0)
-        return quantify(mover, EXPR_NEXT, move_into(mover, parts->next), NULL);
+        return quantify(mover, EXPR_NEXT, move_into(mover, parts->next), nullptr);
     bool is_alone = parts->others.count == 1 && parts->next.count == 0;
     if (parts->others.items[0]->kind != mover->passed_junction)
-        return is_alone ? move_through_operator(mover, parts->others.items[0]) : NULL;
+        return is_alone ? move_through_operator(mover, parts->others.items[0]) : nullptr;
     if (!is_alone && mover->splits_left == 0)
-        return NULL;
+        return nullptr;
     mover->splits_left -= !is_alone;
     return split(mover, parts);
 }
 
 static const Expr *move_into(Mover *mover, ExprList operands)
 {
-    Parts parts = {0};
+    Parts parts = {};
     for (size_t i = 0; i < operands.count; i++)
         sort_into(mover, operands.items[i], &parts);
     if (parts.next.count + parts.others.count > 0) {
         const Expr *future = move_into_future(mover, &parts);
         if (!future)
-            return NULL;
+            return nullptr;
         LIST_PUSH(mover->terms->arena, &parts.now, future);
     }
     return (mover->passed_junction == EXPR_OR ? term_all : term_any)(mover->terms, parts.now);
@@ -166,5 +166,5 @@ const Expr *term_quantified(Terms *terms, ExprKind quantifier, const Expr *path)
     Mover mover = {terms, quantifier, exists ? EXPR_OR : EXPR_AND,
                    exists ? EXPR_EVENTUALLY : EXPR_ALWAYS, MOST_SPLITS};
     const Expr *moved = move_into_one(&mover, path);
-    return moved ? moved : term_modal(terms, quantifier, path, NULL);
+    return moved ? moved : term_modal(terms, quantifier, path, nullptr);
 }

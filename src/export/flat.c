@@ -156,14 +156,14 @@ Flat *flat_new(Arena *arena, const System *original)
     for (size_t agent = 0; agent < flat->system.agents.count; agent++)
         add_observations(flat, agent);
 
-    ExprList guards = {0};
-    ExprList initial = {0};
+    ExprList guards = {};
+    ExprList initial = {};
     for (size_t session = 0; session <= sessions; session++)
         add_events(flat, session, &guards);
     for (size_t session = 1; session <= sessions; session++)
         LIST_PUSH(arena, &initial, flat_condition(flat, original->initial, session));
     flat->initial = term_all(&flat->terms, initial);
     flat->stuck = term_not(&flat->terms, term_any(&flat->terms, guards));
-    LIST_PUSH(arena, &flat->events, (FlatEvent){{NONE, 0}, NONE, flat->stuck, {0}});
+    LIST_PUSH(arena, &flat->events, (FlatEvent){{NONE, 0}, NONE, flat->stuck, {}});
     return flat;
 }

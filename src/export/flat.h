@@ -55,7 +55,7 @@ Flat *flat_new(Arena *arena, const System *original);
 /* `self` is a session, or 0 if the expression does not use it. */
 const Expr *flat_condition(Flat *flat, const Expr *condition, size_t self);
 CaseList flat_number(Flat *flat, const Expr *number, size_t self);
-/* Which session an operand names, or 0 for none. NULL is `self`. */
+/* Which session an operand names, or 0 for none. nullptr is `self`. */
 CaseList flat_session(Flat *flat, const Expr *session, size_t self);
 
 size_t flat_agent(const Flat *flat, size_t agent, size_t session);

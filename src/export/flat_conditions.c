@@ -17,7 +17,7 @@ static const Expr *compare(Flat *flat, ExprKind kind, const Expr *left, const Ex
     }
     CaseList first = flat_number(flat, left, self);
     CaseList second = flat_number(flat, right, self);
-    ExprList ways = {0};
+    ExprList ways = {};
     for (size_t i = 0; i < first.count; i++) {
         for (size_t j = 0; j < second.count; j++) {
             const Expr *holds =
@@ -40,8 +40,8 @@ static const Expr *step_of(Flat *flat, IndexList events)
 
 static const Expr *step_in_session(Flat *flat, const Expr *step, size_t session)
 {
-    ExprList ways = {0};
-    IndexList events = {0};
+    ExprList ways = {};
+    IndexList events = {};
     for (size_t i = 0; i < flat->events.count; i++) {
         Origin origin = flat->events.items[i].origin;
         if (origin.index == NONE ||
@@ -67,7 +67,7 @@ static const Expr *step_in_session(Flat *flat, const Expr *step, size_t session)
 static const Expr *in_named_session(Flat *flat, const Expr *expr, size_t self)
 {
     CaseList sessions = flat_session(flat, expr_session(expr), self);
-    ExprList ways = {0};
+    ExprList ways = {};
     for (size_t i = 0; i < sessions.count; i++) {
         size_t session = (size_t)sessions.items[i].value->low;
         if (session == 0)
@@ -104,7 +104,7 @@ static const Expr *knowledge(Flat *flat, const Expr *formula, size_t self, size_
         return knowledge(flat, formula, self, next + 1, operands);
     }
     CaseList sessions = flat_session(flat, named, self);
-    ExprList ways = {0};
+    ExprList ways = {};
     for (size_t i = 0; i < sessions.count; i++) {
         size_t session = (size_t)sessions.items[i].value->low;
         ExprList more = session ? with_agent(flat, operands, agent->id, session) : operands;
@@ -118,7 +118,7 @@ static const Expr *knowledge(Flat *flat, const Expr *formula, size_t self, size_
 static const Expr *translate(Flat *flat, const Expr *expr, size_t self)
 {
     Terms *terms = &flat->terms;
-    ExprList operands = {0};
+    ExprList operands = {};
     switch (expr->kind) {
     case EXPR_CONSTANT:
         return expr_bool(expr->low);
@@ -142,9 +142,9 @@ static const Expr *translate(Flat *flat, const Expr *expr, size_t self)
     case EXPR_EVERYONE_KNOWS:
     case EXPR_DISTRIBUTED_KNOWLEDGE:
     case EXPR_COMMON_KNOWLEDGE:
-        LIST_PUSH(
-            flat->arena, &operands,
-            term_modal(terms, EXPR_ALL_PATHS, flat_condition(flat, expr->operands[0], self), NULL));
+        LIST_PUSH(flat->arena, &operands,
+                  term_modal(terms, EXPR_ALL_PATHS, flat_condition(flat, expr->operands[0], self),
+                             nullptr));
         return knowledge(flat, expr, self, 1, operands);
     default:
         if (expr->kind >= EXPR_EQUAL && expr->kind <= EXPR_GREATER_EQUAL)

@@ -21,7 +21,7 @@ static void collect(Collector *collector, const Expr *when, const Expr *value)
 
 static CaseList collected(const Collector *collector)
 {
-    CaseList cases = {0};
+    CaseList cases = {};
     for (size_t i = 0; i < collector->values.count; i++) {
         const Expr *value = collector->values.items[i];
         const Expr *when = collector->values.count == 1 ? expr_bool(true)
@@ -40,7 +40,7 @@ static void collect_all(Collector *collector, const Expr *when, CaseList cases)
 
 static CaseList always(Terms *terms, const Expr *value)
 {
-    CaseList cases = {0};
+    CaseList cases = {};
     LIST_PUSH(terms->arena, &cases, (Case){expr_bool(true), value});
     return cases;
 }
@@ -170,7 +170,7 @@ CaseList flat_number(Flat *flat, const Expr *number, size_t self)
     if (number->type == TYPE_BOOL)
         return truth_value(terms, flat_condition(flat, number, self));
     if (number->kind == EXPR_SELF)
-        return flat_session(flat, NULL, self);
+        return flat_session(flat, nullptr, self);
     if (number->kind == EXPR_COUNT)
         return count_sessions(flat, number, self, 1, flat->original->session_count);
     if (number->kind != EXPR_IF) {

@@ -46,7 +46,7 @@ static Event event_with_history(History *history, Arena *arena, size_t index)
             at++;
         if (at == event.assignments.count)
             LIST_PUSH(arena, &event.assignments,
-                      (Assignment){effect->variable, NULL,
+                      (Assignment){effect->variable, nullptr,
                                    term_variable(&flat->terms, effect->variable)});
         Assignment *assignment = &event.assignments.items[at];
         assignment->value = expr_if(arena, effect->when, effect->value, assignment->value);
@@ -57,7 +57,7 @@ static Event event_with_history(History *history, Arena *arena, size_t index)
             continue;
         const Expr *value = given_step(&(StepChoice){&flat->terms, index}, record->update);
         if (value != term_is(&flat->terms, record->variable, true))
-            LIST_PUSH(arena, &event.assignments, (Assignment){record->variable, NULL, value});
+            LIST_PUSH(arena, &event.assignments, (Assignment){record->variable, nullptr, value});
     }
     return event;
 }
@@ -87,7 +87,7 @@ static bool track_records(History *history, const Expr *term, ExprMemo *seen)
 static Checker *checker_for(History *history, const Expr *formula)
 {
     Flat *flat = history->flat;
-    if (!track_records(history, formula, &(ExprMemo){0}) && history->checker)
+    if (!track_records(history, formula, &(ExprMemo){}) && history->checker)
         return history->checker;
     arena_free(history->checker_arena);
     Arena *arena = history->checker_arena = arena_new(flat->arena);
@@ -220,7 +220,7 @@ static const Expr *remember(History *history, const Expr *hold, const Expr *even
     const Expr *earlier = picked(terms, survey.futures, variables);
     const Expr *now = hold ? term_or(terms, event, term_and(terms, hold, earlier)) : event;
     for (size_t way = 0; way < ways; way++) {
-        Guess guess = {history, survey.futures, way, {{0}, {0}}};
+        Guess guess = {history, survey.futures, way, {{}, {}}};
         const Expr *update = present(&guess, now);
         Record *record = &history->records.items[first_record + way];
         record->update = update;
@@ -250,8 +250,9 @@ const Expr *history_last_step(History *history, const Expr *condition)
     const Expr *variable = expr_recall(&history->recorded, condition);
     if (variable || condition->kind == EXPR_CONSTANT)
         return variable ? variable : condition;
-    return expr_remember(terms->arena, &history->recorded, condition,
-                         remember(history, NULL, condition, "did", subject_of(history, condition)));
+    return expr_remember(
+        terms->arena, &history->recorded, condition,
+        remember(history, nullptr, condition, "did", subject_of(history, condition)));
 }
 
 static const Expr *replace_past(History *history, const Expr *past)
@@ -262,7 +263,7 @@ static const Expr *replace_past(History *history, const Expr *past)
     const char *meaning = subject_of(history, past->operands[past->count - 1]);
     switch (past->kind) {
     case EXPR_PREVIOUSLY:
-        return remember(history, NULL, last, "just", meaning);
+        return remember(history, nullptr, last, "just", meaning);
     case EXPR_ONCE:
         return remember(history, expr_bool(true), last, "once", meaning);
     case EXPR_SO_FAR:

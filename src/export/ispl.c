@@ -17,7 +17,7 @@ static FairnessList needed_fairness(Arena *arena, const System *system, Checker 
         const Fairness *tested = &needed.items[i];
         if (!tested->request)
             continue;
-        FairnessList others = {0};
+        FairnessList others = {};
         for (size_t j = 0; j < needed.count; j++)
             if (j != i)
                 LIST_PUSH(arena, &others, needed.items[j]);
@@ -42,11 +42,11 @@ static RequirementList properties_of(Arena *arena, const Spec *spec)
         expr_make(arena, (Expr){.kind = EXPR_PREDICATE, .id = PREDICATE_FINAL, .text = "final"});
     const Expr *moves = expr_not(arena, expr_make(arena, (Expr){.kind = EXPR_STUCK}));
     const Expr *alive =
-        expr_written(arena, "no deadlock", (Position){0}, expr_or(arena, final, moves));
+        expr_written(arena, "no deadlock", (Position){}, expr_or(arena, final, moves));
     Requirement check = {"no-deadlock", REQUIREMENT_PROPERTY, .text = "AG not deadlock"};
     LIST_PUSH(arena, &check.claims,
               (Claim){.kind = CLAIM_HOLDS, .formula = expr_unary(arena, EXPR_ALWAYS, alive)});
-    RequirementList properties = {0};
+    RequirementList properties = {};
     LIST_PUSH(arena, &properties, check);
     return properties;
 }

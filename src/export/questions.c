@@ -46,8 +46,8 @@ static const Expr *lower(void *context, const Expr *formula)
         return result ? result : formula;
     if (formula->kind == EXPR_STEP)
         return term_modal(terms, EXPR_NEXT, history_last_step(&sections->writer->history, formula),
-                          NULL);
-    ExprList operands = {0};
+                          nullptr);
+    ExprList operands = {};
     for (size_t i = 0; i < formula->count; i++)
         LIST_PUSH(terms->arena, &operands, lower(sections, formula->operands[i]));
     const Expr **first = &operands.items[0];
@@ -60,8 +60,8 @@ static const Expr *lower(void *context, const Expr *formula)
     else if (assumes)
         *first = term_and(terms, sections->strong, *first);
     else if (formula->kind > EXPR_SOME_PATH && sections->strands_states)
-        *first =
-            term_implies(terms, term_modal(terms, EXPR_SOME_PATH, sections->strong, NULL), *first);
+        *first = term_implies(terms, term_modal(terms, EXPR_SOME_PATH, sections->strong, nullptr),
+                              *first);
     return expr_remember(terms->arena, &sections->lowered, formula,
                          quantifies ? term_quantified(terms, formula->kind, *first)
                                     : term_rebuild(terms, formula, operands));
@@ -75,7 +75,7 @@ static const Expr *seen_afterwards(Sections *sections, const Expr *condition)
         return condition;
     if (condition->kind != EXPR_OR)
         return history_last_step(&sections->writer->history, condition);
-    ExprList parts = {0};
+    ExprList parts = {};
     for (size_t i = 0; i < condition->count; i++)
         LIST_PUSH(sections->terms->arena, &parts,
                   seen_afterwards(sections, condition->operands[i]));
@@ -243,7 +243,7 @@ static void write_justice(Sections *sections, const Expr *condition, const char 
     Text line = {.arena = sections->writer->arena};
     if (condition->uses & USES_MODALITY) {
         Sections own = *sections;
-        own.proposition_by_term = (Map){0};
+        own.proposition_by_term = (Map){};
         add_formula(&own, &line, condition, true);
         own.proposition_by_term = sections->proposition_by_term;
         *sections = own;
@@ -260,7 +260,7 @@ static void assume(Sections *sections, const Fairness *declared, size_t session)
     Terms *terms = sections->terms;
     Fairness copy = *declared;
     copy.request =
-        declared->request ? flat_condition(writer->flat, declared->request, session) : NULL;
+        declared->request ? flat_condition(writer->flat, declared->request, session) : nullptr;
     copy.response = flat_condition(writer->flat, declared->response, session);
     LIST_PUSH(writer->arena, &writer->history.fairness, copy);
     const Expr *met = seen_afterwards(sections, copy.response);
@@ -282,10 +282,11 @@ static void write_property(Sections *sections, Text *text, const Requirement *pr
 {
     Writer *writer = sections->writer;
     const Expr *formula = property->claims.items[0].formula;
-    ExprList copies = {0};
+    ExprList copies = {};
     for (size_t session = 1; session <= copies_of(writer, formula->uses); session++) {
         const Expr *copy = flat_condition(writer->flat, formula, session);
-        LIST_PUSH(writer->arena, &copies, term_modal(sections->terms, EXPR_ALL_PATHS, copy, NULL));
+        LIST_PUSH(writer->arena, &copies,
+                  term_modal(sections->terms, EXPR_ALL_PATHS, copy, nullptr));
     }
     writer_line(text, 2, "-- %s: %s", ispl_comment(writer->arena, property->name),
                 ispl_comment(writer->arena, property->text));
@@ -307,9 +308,9 @@ static void write_lemmas(Sections *sections, Text *text)
         const Expr *agree = term_and(
             terms, term_implies(terms, lemma.condition, lemma.formula),
             term_implies(terms, term_not(terms, lemma.condition), term_not(terms, lemma.formula)));
-        write_formula(
-            sections, text,
-            term_modal(terms, EXPR_ALL_PATHS, term_modal(terms, EXPR_ALWAYS, agree, NULL), NULL));
+        write_formula(sections, text,
+                      term_modal(terms, EXPR_ALL_PATHS,
+                                 term_modal(terms, EXPR_ALWAYS, agree, nullptr), nullptr));
     }
 }
 

@@ -68,7 +68,7 @@ static ExprKind mirrored(ExprKind kind)
 /* An order between a term that is not an integer and a constant, value by value. */
 static const Expr *spell_out(Terms *terms, ExprKind kind, const Expr *variable, int64_t bound)
 {
-    ExprList values = {0};
+    ExprList values = {};
     for (int64_t value = variable->low; value <= variable->high; value++)
         if (expr_apply(kind, value, bound))
             LIST_PUSH(terms->arena, &values, term_is(terms, variable->id, value));
@@ -120,7 +120,7 @@ const Expr *term_not(Terms *terms, const Expr *operand)
     if (operand->kind == EXPR_CONSTANT)
         return expr_bool(!operand->low);
     return operand->kind == EXPR_NOT ? operand->operands[0]
-                                     : make_binary(terms, EXPR_NOT, operand, NULL);
+                                     : make_binary(terms, EXPR_NOT, operand, nullptr);
 }
 
 typedef struct {
@@ -168,7 +168,7 @@ static bool is_absorbed(const Junction *junction, const Expr *operand)
 
 static const Expr *join(Terms *terms, ExprKind kind, ExprList operands)
 {
-    Junction junction = {terms, arena_new(terms->arena), kind, {0}, {0}};
+    Junction junction = {terms, arena_new(terms->arena), kind, {}, {}};
     bool open = true;
     for (size_t i = 0; open && i < operands.count; i++)
         open = add_operand(&junction, operands.items[i]);
@@ -232,7 +232,7 @@ const Expr *term_modal(Terms *terms, ExprKind kind, const Expr *left, const Expr
         (kind != EXPR_PREVIOUSLY || !last->low))
         return last;
     if (kind == EXPR_UNTIL && left->kind == EXPR_CONSTANT)
-        return left->low ? term_modal(terms, EXPR_EVENTUALLY, right, NULL) : right;
+        return left->low ? term_modal(terms, EXPR_EVENTUALLY, right, nullptr) : right;
     if (kind == EXPR_WEAK_UNTIL)
         return term_not(terms, term_modal(terms, EXPR_UNTIL, term_not(terms, right),
                                           term_not(terms, term_or(terms, left, right))));
@@ -241,13 +241,14 @@ const Expr *term_modal(Terms *terms, ExprKind kind, const Expr *left, const Expr
 
 const Expr *term_infinitely_often(Terms *terms, const Expr *formula)
 {
-    return term_modal(terms, EXPR_ALWAYS, term_modal(terms, EXPR_EVENTUALLY, formula, NULL), NULL);
+    return term_modal(terms, EXPR_ALWAYS, term_modal(terms, EXPR_EVENTUALLY, formula, nullptr),
+                      nullptr);
 }
 
 const Expr *term_rebuild(Terms *terms, const Expr *original, ExprList operands)
 {
     const Expr *first = operands.items[0];
-    const Expr *second = operands.count > 1 ? operands.items[1] : NULL;
+    const Expr *second = operands.count > 1 ? operands.items[1] : nullptr;
     switch (original->kind) {
     case EXPR_NOT:
         return term_not(terms, first);
@@ -262,7 +263,7 @@ const Expr *term_rebuild(Terms *terms, const Expr *original, ExprList operands)
         return term_if(terms, first, second, operands.items[2]);
     case EXPR_SO:
         return term_and(terms, first,
-                        term_modal(terms, EXPR_NEXT, term_implies(terms, first, second), NULL));
+                        term_modal(terms, EXPR_NEXT, term_implies(terms, first, second), nullptr));
     case EXPR_EVERYONE_KNOWS:
     case EXPR_DISTRIBUTED_KNOWLEDGE:
     case EXPR_COMMON_KNOWLEDGE:
@@ -278,7 +279,7 @@ const Expr *term_rebuild(Terms *terms, const Expr *original, ExprList operands)
 
 const Expr *term_rewrite_operands(Terms *terms, const Expr *term, Rewrite *rewrite, void *context)
 {
-    ExprList operands = {0};
+    ExprList operands = {};
     for (size_t i = 0; i < term->count; i++)
         LIST_PUSH(terms->arena, &operands, rewrite(context, term->operands[i]));
     return term_rebuild(terms, term, operands);
@@ -321,5 +322,5 @@ const Expr *term_explain(Terms *terms, const Expr *term, const char *meaning)
 const char *term_meaning(const Terms *terms, const Expr *term)
 {
     size_t index = map_get_bytes(&terms->meaning_by_term, &term, sizeof term);
-    return index == NONE ? NULL : terms->meanings.items[index];
+    return index == NONE ? nullptr : terms->meanings.items[index];
 }

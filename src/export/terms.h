@@ -32,7 +32,7 @@ const Expr *term_or(Terms *terms, const Expr *left, const Expr *right);
 const Expr *term_implies(Terms *terms, const Expr *left, const Expr *right);
 const Expr *term_if(Terms *terms, const Expr *condition, const Expr *then, const Expr *otherwise);
 
-/* A temporal operator or a path quantifier; `right` is NULL for one that takes one operand. */
+/* A temporal operator or a path quantifier; `right` is nullptr for one that takes one operand. */
 const Expr *term_modal(Terms *terms, ExprKind kind, const Expr *left, const Expr *right);
 const Expr *term_infinitely_often(Terms *terms, const Expr *formula);
 /* `original`, a connective or a modality, with other operands. */
@@ -43,7 +43,8 @@ const Expr *term_rewrite_operands(Terms *terms, const Expr *term, Rewrite *rewri
 /* `condition`, given the truth of one of the atoms that its connectives join. */
 const Expr *term_assuming(Terms *terms, const Expr *condition, const Expr *atom, bool holds);
 
-/* What a term stands for, in the user's words. The first that is given stays; NULL if none was. */
+/* What a term stands for, in the user's words. The first that is given stays; nullptr if none was.
+ */
 const Expr *term_explain(Terms *terms, const Expr *term, const char *meaning);
 const char *term_meaning(const Terms *terms, const Expr *term);
 

@@ -41,7 +41,7 @@ void writer_name_agents(Writer *writer)
 {
     const Flat *flat = writer->flat;
     Arena *arena = writer->arena;
-    Map environment_actions = {0};
+    Map environment_actions = {};
     writer->agents = ARENA_ARRAY(arena, AgentName, flat->system.agents.count);
     for (size_t i = 0; i < flat->system.agents.count; i++) {
         AgentName *agent = &writer->agents[i];
@@ -73,7 +73,7 @@ void writer_name_variables(Writer *writer)
     for (size_t i = first; i < flat->system.variables.count; i++) {
         StringList values = flat->system.variables.items[i].value_names;
         VariableName named = {.keeper = debtor_of(writer, i)};
-        Map taken = {0};
+        Map taken = {};
         for (size_t v = 0; v < values.count; v++) {
             LIST_PUSH(arena, &named.values,
                       ispl_identifier(arena, &taken, values.items[v], 0, "value"));

@@ -58,7 +58,8 @@ const char *writer_event(Writer *writer, size_t event, size_t reader);
 void writer_check_length(const Writer *writer, const Text *text);
 
 /* Appends a line, folded at its operators if it is long. */
-PRINTF_LIKE(3, 4) void writer_line(Text *text, unsigned indent, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] void writer_line(Text *text, unsigned indent, const char *format,
+                                               ...);
 
 /* The Environment and the agents. */
 void write_agents(Writer *writer, Text *text);

@@ -34,7 +34,7 @@ static size_t enumeration_of(Translator *translator, const WordList *values)
     enumeration = translator->enumerations.count;
     map_put_bytes(translator->scratch, &translator->enumeration_by_values, symbols, key_length,
                   enumeration);
-    WordList kept = {0};
+    WordList kept = {};
     for (size_t i = 0; i < values->count; i++) {
         if (ispl_find(translator, NAMES_VALUE, enumeration, values->items[i]) != NONE)
             continue;
@@ -78,7 +78,7 @@ static void declare_variable(Translator *translator, size_t agent, const Variabl
     ispl_declare(translator, NAMES_VARIABLE, agent, syntax->name, index);
     LIST_PUSH(translator->arena, &system->variables, variable);
     LIST_PUSH(translator->arena, &system->agents.items[agent].observes, index);
-    facts.expr = system_variable_expr(translator->arena, system, index, NULL);
+    facts.expr = system_variable_expr(translator->arena, system, index, nullptr);
     LIST_PUSH(translator->scratch, &translator->variables, facts);
 }
 
@@ -114,7 +114,7 @@ static void observe_environment(Translator *translator, size_t agent, const Word
 
 static void declare_actions(Translator *translator, size_t agent, const WordList *actions)
 {
-    Component component = {0};
+    Component component = {};
     for (size_t i = 0; i < actions->count; i++) {
         if (ispl_find(translator, NAMES_ACTION, agent, actions->items[i]) != NONE)
             continue;

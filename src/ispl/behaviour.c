@@ -6,7 +6,7 @@ static void translate_protocol(Translator *translator, size_t agent, const Agent
     Arena *arena = translator->arena;
     Component *component = &translator->system->components.items[agent];
     ExprList *where = ARENA_ARRAY(translator->scratch, ExprList, component->actions.count);
-    ExprList earlier = {0};
+    ExprList earlier = {};
     for (size_t i = 0; i < syntax->protocol.count; i++) {
         const ProtocolLine *line = &syntax->protocol.items[i];
         const Expr *condition =
@@ -45,7 +45,7 @@ static UpdateLine translate_line(Translator *translator, size_t agent, const Evo
         last_line[assignment.variable] = syntax;
         LIST_PUSH(translator->arena, &line.assignments, assignment);
     }
-    line.defined = expr_is_constant(defined, true) ? NULL : defined;
+    line.defined = expr_is_constant(defined, true) ? nullptr : defined;
     line.guard = ispl_condition(translator, (Site){agent, .sees_actions = true}, syntax->guard);
     return line;
 }
@@ -53,7 +53,7 @@ static UpdateLine translate_line(Translator *translator, size_t agent, const Evo
 static const Expr *yields_nothing(Translator *translator, const UpdateLine *line)
 {
     Arena *arena = translator->arena;
-    ExprList faults = {0};
+    ExprList faults = {};
     if (line->defined)
         LIST_PUSH(translator->scratch, &faults, expr_not(arena, line->defined));
     for (size_t i = 0; i < line->assignments.count; i++) {
@@ -113,7 +113,7 @@ static void add_line(Translator *translator, Component *component, const UpdateL
         translator->syntax->single_assignment ? update_of[line->assignments.items[0].variable] : 0;
     if (index >= component->updates.count) {
         index = component->updates.count;
-        LIST_PUSH(translator->arena, &component->updates, (Update){0});
+        LIST_PUSH(translator->arena, &component->updates, (Update){});
     }
     Update *update = &component->updates.items[index];
     LIST_PUSH(translator->arena, &update->lines, *line);

@@ -27,7 +27,7 @@ static const char *dialect_of_name(const char *name, WordKind before, WordKind a
         return "an ATL* section of MCMAS-ACGS";
     if (string_equal(name, "LDL") && starts_line && after != WORD_SEMICOLON)
         return "linear dynamic logic, from MCMAS-LDLK";
-    return NULL;
+    return nullptr;
 }
 
 static const char *dialect_at(const Words *words, const Word *word)
@@ -37,7 +37,7 @@ static const char *dialect_at(const Words *words, const Word *word)
         return "a strategy quantifier of MCMAS-SLK or MCMAS-SL[1G]";
     return word->kind == WORD_NAME
                ? dialect_of_name(ispl_name(words, word), word[-1].kind, word[1].kind)
-               : NULL;
+               : nullptr;
 }
 
 void ispl_refuse_dialect(const Words *words, Diagnostics *diagnostics)

@@ -26,7 +26,7 @@ static void echo_chain(Echo *echo, const Phrase *phrase, const char *connective)
 
 static void echo_phrase(Echo *echo, const Phrase *phrase)
 {
-    const char *owner = phrase->owner ? ispl_name(echo->words, phrase->owner) : NULL;
+    const char *owner = phrase->owner ? ispl_name(echo->words, phrase->owner) : nullptr;
     switch (phrase->kind) {
     case WORD_NAME:
         text_add(&echo->text, ispl_name(echo->words, phrase->word));
@@ -86,7 +86,7 @@ static const char *echo_formula(Arena *arena, const Words *words, const FormulaS
 
 StringList ispl_echoes(Arena *arena, const IsplSyntax *syntax)
 {
-    StringList echoes = {0};
+    StringList echoes = {};
     for (size_t i = 0; i < syntax->formulae.count; i++)
         LIST_PUSH(arena, &echoes, echo_formula(arena, &syntax->words, &syntax->formulae.items[i]));
     return echoes;

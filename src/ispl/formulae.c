@@ -209,7 +209,7 @@ static void define_proposition(Translator *translator, const PropositionSyntax *
     ExprList *predicates = &translator->system->predicates;
     size_t index = redefine(translator, NAMES_PROPOSITION, syntax->name, predicates->count);
     if (index == predicates->count) {
-        LIST_PUSH(translator->arena, predicates, NULL);
+        LIST_PUSH(translator->arena, predicates, nullptr);
         LIST_PUSH(translator->scratch, &translator->propositions,
                   ispl_name(&translator->syntax->words, syntax->name));
     }
@@ -260,7 +260,7 @@ void ispl_translate_formulae(Translator *translator)
     for (size_t i = 0; i < file->fairness.count; i++) {
         const Expr *condition = translate(translator, LOGIC_FAIRNESS, file->fairness.items[i].body);
         LIST_PUSH(translator->arena, &translator->system->fairness,
-                  (Fairness){NULL, condition, condition->text, .position = condition->position});
+                  (Fairness){nullptr, condition, condition->text, .position = condition->position});
     }
     for (size_t i = 0; i < file->formulae.count; i++)
         add_property(translator, &file->formulae.items[i], i + 1);

@@ -24,7 +24,7 @@ static const Expr *apply(Calculation job, ExprKind kind, const Expr *left, const
     return result->type == TYPE_BOOL ? expr_bool(value) : number(job, value);
 }
 
-/* NULL stands for 1. */
+/* nullptr stands for 1. */
 static const Expr *times(Calculation job, const Expr *left, const Expr *right)
 {
     return left && right ? apply(job, EXPR_MULTIPLY, left, right) : left ? left : right;

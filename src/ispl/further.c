@@ -18,8 +18,8 @@ static const char *qualified_name(Translator *translator, const Variable *variab
 /* With no owner, the name must belong to one variable only. */
 static Term variable_named(Translator *translator, size_t owner, const Token *name)
 {
-    const Variable *found = NULL;
-    Term term = {0};
+    const Variable *found = nullptr;
+    Term term = {};
     for (size_t i = 0; i < translator->variables.count; i++) {
         const Variable *variable = &translator->system->variables.items[i];
         if ((owner != NONE && variable->owner != owner) ||
@@ -33,7 +33,7 @@ static Term variable_named(Translator *translator, size_t owner, const Token *na
                              "several agents have a variable `%s`", name->value);
         found = variable;
         term = (Term){translator->variables.items[i].expr,
-                      variable->type == TYPE_ENUM ? &variable->value_names : NULL};
+                      variable->type == TYPE_ENUM ? &variable->value_names : nullptr};
     }
     return term;
 }
@@ -42,7 +42,7 @@ static Term agent_member(Translator *translator, const Syntax *name)
 {
     size_t agent = agent_named(translator->system, name->owner->value);
     if (agent == NONE)
-        return (Term){0};
+        return (Term){};
     if (string_equal(name->name->value, ispl_spelling(WORD_RED_STATES)))
         return (Term){.expr = translator->red[agent]};
     if (string_equal(name->name->value, ispl_spelling(WORD_GREEN_STATES)))
@@ -70,7 +70,7 @@ static Term meaning_of_name(void *context, Scope *scope, const Syntax *name)
     const char *text = name->name->value;
     if (name->is_call)
         return string_equal(text, ispl_spelling(WORD_O)) ? obligation(translator, scope, name)
-                                                         : (Term){0};
+                                                         : (Term){};
     if (name->owner)
         return agent_member(translator, name);
     for (size_t i = 0; i < translator->propositions.count; i++)

@@ -127,7 +127,7 @@ static void add_links(Arena *arena, const Phrase *phrase, WordKind connective, P
 
 PhraseList ispl_links(Translator *translator, const Phrase *chain, WordKind connective)
 {
-    PhraseList links = {0};
+    PhraseList links = {};
     add_links(translator->scratch, chain, connective, &links);
     return links;
 }

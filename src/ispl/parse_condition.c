@@ -87,14 +87,14 @@ static const Phrase *parse_operand(IsplParser *parser)
         return parse_reference(parser);
     default:
         ispl_unexpected(parser, "a variable or a value",
-                        word->kind == WORD_EQUAL ? "ISPL compares with a single `=`" : NULL);
+                        word->kind == WORD_EQUAL ? "ISPL compares with a single `=`" : nullptr);
     }
 }
 
 static const Phrase *parse_chain(IsplParser *parser, const Phrase *first)
 {
     const Word *word = parser->next;
-    LIST(const Phrase *) links = {0};
+    LIST(const Phrase *) links = {};
     LIST_PUSH(parser->arena, &links, first);
     while (ispl_accept(parser, word->kind))
         LIST_PUSH(parser->arena, &links, parse_from(parser, binding_of(word->kind) + 1));

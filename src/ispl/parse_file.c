@@ -37,10 +37,10 @@ static void expect_end(IsplParser *parser, WordKind section, const char *hint)
                         hint);
 }
 
-/* `what` is NULL for a set of agents. */
+/* `what` is nullptr for a set of agents. */
 static WordList parse_set(IsplParser *parser, const char *what, bool may_be_empty)
 {
-    WordList names = {0};
+    WordList names = {};
     ispl_expect(parser, WORD_OPEN_SET);
     if (!may_be_empty || parser->next->kind != WORD_CLOSE_SET) {
         do {
@@ -117,8 +117,9 @@ static void parse_protocol(IsplParser *parser, AgentSyntax *agent, bool may_be_e
     expect_section(parser, WORD_PROTOCOL, agent_order);
     ispl_expect(parser, WORD_COLON);
     while (!closes(parser, WORD_PROTOCOL, may_be_empty || agent->protocol.count)) {
-        ProtocolLine line = {ispl_accept(parser, WORD_OTHER) ? NULL : ispl_parse_condition(parser),
-                             .actions = {0}};
+        ProtocolLine line = {ispl_accept(parser, WORD_OTHER) ? nullptr
+                                                             : ispl_parse_condition(parser),
+                             .actions = {}};
         line.actions = parse_set_line(parser, WORD_COLON, "an action", false);
         LIST_PUSH(parser->arena, &agent->protocol, line);
         if (!line.condition) {
@@ -169,13 +170,13 @@ static void parse_semantics(IsplParser *parser, IsplSyntax *file)
         ispl_accept(parser, WORD_SINGLE_ASSIGNMENT) || ispl_accept(parser, WORD_SA);
     if (!file->single_assignment && !ispl_accept(parser, WORD_MULTI_ASSIGNMENT) &&
         !ispl_accept(parser, WORD_MA))
-        ispl_unexpected(parser, "`MultiAssignment` or `SingleAssignment`", NULL);
+        ispl_unexpected(parser, "`MultiAssignment` or `SingleAssignment`", nullptr);
     ispl_expect(parser, WORD_SEMICOLON);
 }
 
 static void parse_agents(IsplParser *parser, IsplSyntax *file)
 {
-    AgentSyntax environment = {0};
+    AgentSyntax environment = {};
     if (parser->next->kind == WORD_AGENT && parser->next[1].kind == WORD_ENVIRONMENT)
         environment = parse_agent(parser, true);
     LIST_PUSH(parser->arena, &file->agents, environment);
@@ -199,7 +200,7 @@ static void parse_groups(IsplParser *parser, IsplSyntax *file)
 {
     while (!closes(parser, WORD_GROUPS, true)) {
         GroupSyntax group = {.name = ispl_expect_name(parser, "a group")};
-        group.members = parse_set_line(parser, WORD_EQUAL, NULL, false);
+        group.members = parse_set_line(parser, WORD_EQUAL, nullptr, false);
         LIST_PUSH(parser->arena, &file->groups, group);
     }
 }

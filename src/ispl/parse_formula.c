@@ -139,7 +139,7 @@ static const Phrase *parse_strategic(IsplParser *parser)
     if (word->kind == WORD_OPEN)
         return parse_bracketed_until(parser, first, group);
     if (word->kind != WORD_X && word->kind != WORD_F && word->kind != WORD_G)
-        ispl_unexpected(parser, "`X`, `F`, `G` or `(p U q)`", NULL);
+        ispl_unexpected(parser, "`X`, `F`, `G` or `(p U q)`", nullptr);
     parser->next++;
     const Phrase *goal = parse_operand(parser);
     return ispl_phrase(parser, (Phrase){word->kind, .word = word, .owner = group, .first = first,
@@ -190,7 +190,7 @@ static const Phrase *parse_prefixed(IsplParser *parser)
     return ispl_prefix_phrase(parser, word, parse_governed(parser, word));
 }
 
-/* Returns NULL at an operator that the formula's logic does not have. */
+/* Returns nullptr at an operator that the formula's logic does not have. */
 static const Phrase *parse_operand_of_logic(IsplParser *parser)
 {
     const Word *word = parser->next;
@@ -209,35 +209,35 @@ static const Phrase *parse_operand_of_logic(IsplParser *parser)
     case WORD_DK:
         return parse_attitude(parser);
     case WORD_O:
-        return reads_paths(parser) ? NULL : parse_attitude(parser);
+        return reads_paths(parser) ? nullptr : parse_attitude(parser);
     case WORD_AG:
     case WORD_EG:
     case WORD_AX:
     case WORD_EX:
     case WORD_AF:
     case WORD_EF:
-        return reads_paths(parser) ? NULL : parse_prefixed(parser);
+        return reads_paths(parser) ? nullptr : parse_prefixed(parser);
     case WORD_X:
     case WORD_F:
     case WORD_G:
-        return reads_paths(parser) ? parse_prefixed(parser) : NULL;
+        return reads_paths(parser) ? parse_prefixed(parser) : nullptr;
     case WORD_A:
     case WORD_E:
         if (reads_paths(parser))
-            return parser->logic == LOGIC_CTL_STAR ? parse_prefixed(parser) : NULL;
+            return parser->logic == LOGIC_CTL_STAR ? parse_prefixed(parser) : nullptr;
         if (word[1].kind != WORD_OPEN)
-            return NULL;
+            return nullptr;
         parser->next++;
-        return ispl_prefix_phrase(parser, word, parse_bracketed_until(parser, word + 1, NULL));
+        return ispl_prefix_phrase(parser, word, parse_bracketed_until(parser, word + 1, nullptr));
     case WORD_LESS:
         if (parser->logic == LOGIC_FAIRNESS)
             ispl_unexpected(parser, "a formula", "a fairness condition cannot use ATL");
-        return reads_paths(parser) ? NULL : parse_strategic(parser);
+        return reads_paths(parser) ? nullptr : parse_strategic(parser);
     default:
         ispl_unexpected(parser, "a formula",
                         word->kind == WORD_TRUE || word->kind == WORD_FALSE
                             ? "ISPL formulae have no constants; write `p or !p`, or `p and !p`"
-                            : NULL);
+                            : nullptr);
     }
 }
 
@@ -257,7 +257,7 @@ static const Phrase *continue_from(IsplParser *parser, const Phrase *left, Bindi
 static const Phrase *parse_connective(IsplParser *parser, const Phrase *left, Binding binding)
 {
     const Word *word = parser->next;
-    LIST(const Phrase *) links = {0};
+    LIST(const Phrase *) links = {};
     LIST_PUSH(parser->arena, &links, left);
     bool is_taken = false;
     while (!is_taken && ispl_accept(parser, word->kind)) {

@@ -5,7 +5,7 @@ enum { MAX_NESTING = 4 * EXPR_MAX_DEPTH, LONGEST_QUOTED_WORD = 60 };
 
 const Word *ispl_accept(IsplParser *parser, WordKind kind)
 {
-    return parser->next->kind == kind ? parser->next++ : NULL;
+    return parser->next->kind == kind ? parser->next++ : nullptr;
 }
 
 static const char *stray_hint(const char *text)
@@ -48,7 +48,7 @@ void ispl_unexpected(IsplParser *parser, const char *wanted, const char *hint)
 const Word *ispl_expect(IsplParser *parser, WordKind kind)
 {
     if (parser->next->kind != kind)
-        ispl_unexpected(parser, string_format(parser->arena, "`%s`", ispl_spelling(kind)), NULL);
+        ispl_unexpected(parser, string_format(parser->arena, "`%s`", ispl_spelling(kind)), nullptr);
     return parser->next++;
 }
 
@@ -57,7 +57,7 @@ const Word *ispl_expect_name(IsplParser *parser, const char *what)
     if (parser->next->kind != WORD_NAME)
         ispl_unexpected(parser, string_format(parser->arena, "the name of %s", what),
                         ispl_is_keyword(parser->next->kind) ? "a reserved word cannot be a name"
-                                                            : NULL);
+                                                            : nullptr);
     return parser->next++;
 }
 
@@ -72,7 +72,7 @@ int64_t ispl_expect_integer(IsplParser *parser)
     bool is_negative = ispl_accept(parser, WORD_MINUS);
     const Word *word = ispl_accept(parser, WORD_NUMBER);
     if (!word)
-        ispl_unexpected(parser, "a number", is_negative ? "to negate x, write `0 - x`" : NULL);
+        ispl_unexpected(parser, "a number", is_negative ? "to negate x, write `0 - x`" : nullptr);
     int64_t value = 0;
     for (size_t i = 0; i < word->length; i++) {
         int digit = parser->words->source->text[word->offset + i] - '0';

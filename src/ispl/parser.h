@@ -13,7 +13,7 @@ typedef struct {
     Logic logic; /* of the formula being read */
 } IsplParser;
 
-/* Takes the next word if it is of this kind; otherwise returns NULL. */
+/* Takes the next word if it is of this kind; otherwise returns nullptr. */
 const Word *ispl_accept(IsplParser *parser, WordKind kind);
 const Word *ispl_expect(IsplParser *parser, WordKind kind);
 /* `what` says what the name is of: "a variable". */
@@ -22,8 +22,8 @@ const Word *ispl_expect_name(IsplParser *parser, const char *what);
 const Word *ispl_expect_agent(IsplParser *parser);
 int64_t ispl_expect_integer(IsplParser *parser);
 
-/* Refuses the next word, or the file's dialect if it is written in one. `hint` may be NULL. */
-_Noreturn void ispl_unexpected(IsplParser *parser, const char *wanted, const char *hint);
+/* Refuses the next word, or the file's dialect if it is written in one. `hint` may be nullptr. */
+[[noreturn]] void ispl_unexpected(IsplParser *parser, const char *wanted, const char *hint);
 
 /* Every recursion of a parser passes between these two, which bound its depth. */
 void ispl_descend(IsplParser *parser);

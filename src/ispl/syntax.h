@@ -15,7 +15,7 @@ struct Phrase {
     WordKind kind;
     unsigned depth;
     const Word *word;
-    const Word *owner; /* before the dot, or the agent or group of a modality; may be NULL */
+    const Word *owner; /* before the dot, or the agent or group of a modality; may be nullptr */
     const Word *first;
     const Word *last;
     int64_t number;
@@ -33,7 +33,7 @@ typedef struct {
 } VariableSyntax;
 
 typedef struct {
-    const Phrase *condition; /* NULL: Other */
+    const Phrase *condition; /* nullptr: Other */
     WordList actions;
 } ProtocolLine;
 
@@ -43,10 +43,10 @@ typedef struct {
 } EvolutionLine;
 
 typedef struct {
-    const Word *name; /* NULL for an Environment that the file leaves out */
+    const Word *name; /* nullptr for an Environment that the file leaves out */
     WordList observed;
     LIST(VariableSyntax) variables;
-    const Phrase *red; /* may be NULL */
+    const Phrase *red; /* may be nullptr */
     WordList actions;
     LIST(ProtocolLine) protocol;
     LIST(EvolutionLine) evolution;

@@ -60,9 +60,8 @@ void ispl_declare(Translator *translator, Namespace space, size_t owner, const W
 /* The same as ispl_find, but an unknown name is an error. */
 size_t ispl_require(Translator *translator, Namespace space, size_t owner, const Word *name);
 
-PRINTF_LIKE(4, 5)
-_Noreturn void ispl_fail(Translator *translator, const Word *at, const char *hint,
-                         const char *format, ...);
+[[gnu::format(printf, 4, 5)]] [[noreturn]] void
+ispl_fail(Translator *translator, const Word *at, const char *hint, const char *format, ...);
 const char *ispl_text(const Translator *translator, const Phrase *phrase);
 
 /* For a shape with at most two operands. Refuses what passes the limits of an Expr. */
@@ -81,7 +80,7 @@ PhraseList ispl_links(Translator *translator, const Phrase *chain, WordKind conn
  * and the value is that infinity. What has no value, such as 0/0, is 0. */
 typedef struct {
     const Expr *numerator;
-    const Expr *denominator; /* NULL: 1 */
+    const Expr *denominator; /* nullptr: 1 */
     unsigned divisions;      /* operations so far that had to provide for infinity */
 } Fraction;
 

@@ -3,6 +3,7 @@
 #include "logic/rewrite.h"
 
 #include <assert.h>
+#include <stdckdint.h>
 
 static int64_t clamp(int64_t value)
 {
@@ -18,11 +19,11 @@ int64_t expr_apply(ExprKind kind, int64_t left, int64_t right)
                      left % right != 0 && (left < 0) != (right < 0);
     switch (kind) {
     case EXPR_ADD:
-        return __builtin_add_overflow(left, right, &result) ? clamp(left) : clamp(result);
+        return ckd_add(&result, left, right) ? clamp(left) : clamp(result);
     case EXPR_SUBTRACT:
-        return __builtin_sub_overflow(left, right, &result) ? clamp(left) : clamp(result);
+        return ckd_sub(&result, left, right) ? clamp(left) : clamp(result);
     case EXPR_MULTIPLY:
-        if (__builtin_mul_overflow(left, right, &result))
+        if (ckd_mul(&result, left, right))
             return (left < 0) == (right < 0) ? EXPR_MAX_MAGNITUDE : -EXPR_MAX_MAGNITUDE;
         return clamp(result);
     case EXPR_DIVIDE:
@@ -236,7 +237,7 @@ static const Expr *junction(Arena *arena, ExprKind kind, const Expr *const *oper
     /* Only short operands are spliced in, so that growing a chain pairwise is not quadratic. */
     enum { LONGEST_SPLICED = 64 };
     bool neutral = kind == EXPR_AND;
-    ExprList kept = {0};
+    ExprList kept = {};
     for (size_t i = 0; i < count; i++) {
         const Expr *operand = operands[i];
         if (operand->kind == EXPR_CONSTANT && operand->low != neutral)
@@ -315,7 +316,7 @@ bool expr_negates_operand(const Expr *expr, size_t index)
 
 const Expr *expr_session(const Expr *expr)
 {
-    return expr->count ? expr->operands[0] : NULL;
+    return expr->count ? expr->operands[0] : nullptr;
 }
 
 typedef struct {

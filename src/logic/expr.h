@@ -124,7 +124,7 @@ struct Expr {
     IndexList ids;
     size_t count;
     const Expr *const *operands;
-    const char *text; /* as the user wrote it; may be NULL */
+    const char *text; /* as the user wrote it; may be nullptr */
     Position position;
 };
 
@@ -164,7 +164,7 @@ bool expr_is_path_formula(const Expr *expr);
 /* Whether this is the operand of `not`, or the left of `->`. */
 bool expr_negates_operand(const Expr *expr, size_t index);
 
-/* The session operand of a variable, predicate, step or agent; NULL for `self` or for none. */
+/* The session operand of a variable, predicate, step or agent; nullptr for `self` or for none. */
 const Expr *expr_session(const Expr *expr);
 
 /* The value of an arithmetic operator or a comparison. */

@@ -46,19 +46,19 @@ static const Expr *lift(Lifting *job, const Expr *formula, bool holds)
 {
     if (!(formula->uses & USES_MODALITY) ||
         map_get_bytes(&job->barren[holds], &formula, sizeof formula) != NONE)
-        return NULL;
+        return nullptr;
     if (formula->kind == (holds ? EXPR_FORALL : EXPR_EXISTS))
         return expr_bind(job->arena, formula->operands[0], formula->id, job->session);
     for (size_t i = 0; i < formula->count; i++) {
         bool negates = expr_negates_operand(formula, i);
         const Expr *lifted = lets_through(formula, i, holds)
                                  ? lift(job, formula->operands[i], holds != negates)
-                                 : NULL;
+                                 : nullptr;
         if (lifted)
             return expr_with_operand(job->arena, formula, i, lifted);
     }
     map_put_bytes(job->arena, &job->barren[holds], &formula, sizeof formula, 0);
-    return NULL;
+    return nullptr;
 }
 
 const Expr *instantiate_universal(Arena *arena, const Expr *formula, bool holds,
@@ -97,7 +97,7 @@ static const Expr *expand_quantifier(Expansion *job, const Expr *formula)
     const Expr *body = expr_meaning(formula->operands[0]);
     if (commutes(formula->kind, body->kind)) {
         Expr quantifier = *formula;
-        quantifier.text = NULL;
+        quantifier.text = nullptr;
         const Expr *inner = expand(job, expr_rebuild(arena, &quantifier, body->operands));
         return expr_unary(arena, body->kind, inner);
     }

@@ -7,7 +7,7 @@
 
 /* `formula` with one such quantifier that means "for every session" wherever it stands, replaced by
  * its body about `session`. So the formula has the truth value `holds` everywhere if and only if
- * the result has, for every session. NULL if there is no such quantifier. */
+ * the result has, for every session. nullptr if there is no such quantifier. */
 const Expr *instantiate_universal(Arena *arena, const Expr *formula, bool holds,
                                   const Expr *session);
 

@@ -45,7 +45,7 @@ static const Spelling *find_symbol(const char *text)
     for (size_t i = 0; i < COUNT_OF(SYMBOLS); i++)
         if (*text == *SYMBOLS[i].text && string_starts_with(text, SYMBOLS[i].text))
             return &SYMBOLS[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_digit(char byte)
@@ -129,7 +129,7 @@ static size_t read_token(Arena *arena, const char *text, Token *token)
         return quote_length(text);
     }
     const Spelling *symbol = find_symbol(text);
-    token->value = symbol ? symbol->value : NULL;
+    token->value = symbol ? symbol->value : nullptr;
     return symbol ? strlen(symbol->text) : 1;
 }
 
@@ -148,7 +148,7 @@ void lexer_add(Arena *arena, TokenList *tokens, const char *text, Position posit
             token.value = token.value ? token.value : token.text;
             token.position = position;
             LIST_PUSH(arena, tokens, token);
-            token = (Token){0};
+            token = (Token){};
         }
         position = advanced(position, text, length);
         text += length;

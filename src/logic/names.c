@@ -15,14 +15,14 @@ void scope_require_unreserved(const Scope *scope, const Token *name)
 
 void scope_recover(Scope *scope)
 {
-    scope->bindings = NULL;
+    scope->bindings = nullptr;
     scope->depth = 0;
 }
 
 Definition *scope_find(const Scope *scope, const char *name)
 {
     size_t index = map_get(&scope->definition_by_name, name);
-    return index == NONE ? NULL : &scope->definitions.items[index];
+    return index == NONE ? nullptr : &scope->definitions.items[index];
 }
 
 void scope_define(Scope *scope, const Token *name, const Syntax *body, bool is_constant)
@@ -57,8 +57,8 @@ Term scope_expand(Scope *scope, Definition *definition)
                          definition->name->text);
     Scope before = *scope;
     definition->is_expanding = true;
-    scope->bindings = NULL;
-    Term term = definition->is_constant ? (Term){scope_constant(scope, definition->body), NULL}
+    scope->bindings = nullptr;
+    Term term = definition->is_constant ? (Term){scope_constant(scope, definition->body), nullptr}
                                         : scope_term(scope, definition->body);
     scope->bindings = before.bindings;
     definition->is_expanding = false;
@@ -82,7 +82,7 @@ void scope_fail_repeated(const Scope *scope, const Token *name, const Token *ear
 static const char *suggestion(const Scope *scope, const Token *name, StringList candidates)
 {
     const char *written = name_as_written(scope->arena, name->value);
-    const char *best = NULL;
+    const char *best = nullptr;
     for (size_t i = 0; i < candidates.count; i++) {
         const char *candidate = candidates.items[i];
         if (string_equal(candidate, written))
@@ -96,7 +96,7 @@ static const char *suggestion(const Scope *scope, const Token *name, StringList 
         if (!best && (is_its_start || is_slip))
             best = candidate;
     }
-    return best ? string_format(scope->arena, "did you mean `%s`?", best) : NULL;
+    return best ? string_format(scope->arena, "did you mean `%s`?", best) : nullptr;
 }
 
 void scope_fail_unknown(const Scope *scope, const Token *name, const char *what,
@@ -109,7 +109,7 @@ void scope_fail_unknown(const Scope *scope, const Token *name, const char *what,
 
 static StringList known_names(Scope *scope)
 {
-    StringList names = {0};
+    StringList names = {};
     for (const Binding *binding = scope->bindings; binding; binding = binding->outer)
         LIST_PUSH(scope->arena, &names, binding->name);
     for (size_t i = 0; i < scope->definitions.count; i++)
@@ -124,7 +124,7 @@ void names_fail_unknown(Scope *scope, const Syntax *name)
 {
     const Vocabulary *vocabulary = &scope->vocabulary;
     const char *hint =
-        vocabulary->advise ? vocabulary->advise(vocabulary->context, scope, name) : NULL;
+        vocabulary->advise ? vocabulary->advise(vocabulary->context, scope, name) : nullptr;
     if (!hint && token_is_operator_letters(name->name))
         hint = "as an operator it needs a formula after it, and is not for guards or constants";
     if (!hint && name->owner) {
@@ -138,7 +138,7 @@ void names_fail_unknown(Scope *scope, const Syntax *name)
         diagnostics_fail(scope->diagnostics, name->first->position, hint, "unknown name `%s`",
                          full);
     }
-    scope_fail_unknown(scope, name->name, "name", hint ? (StringList){0} : known_names(scope),
+    scope_fail_unknown(scope, name->name, "name", hint ? (StringList){} : known_names(scope),
                        hint ? hint : "declare it, or check its spelling against the model");
 }
 
@@ -189,7 +189,7 @@ const Expr *scope_in_session(Scope *scope, const Expr *expr, const Syntax *index
 
 static ExprList find_agents(Scope *scope, const Token *name)
 {
-    ExprList agents = {0};
+    ExprList agents = {};
     if (!scope->vocabulary.agents(scope->vocabulary.context, scope, name->value, &agents))
         scope_fail_unknown(scope, name, "agent", known_names(scope),
                            "name one of the model's agents");
@@ -208,7 +208,7 @@ void names_require_community(Scope *scope, const Token *agent)
 
 const Syntax *scope_spell_out_agent(const Scope *scope, const Syntax *agent)
 {
-    const Binding *binding = syntax_is_plain_name(agent) ? scope->bindings : NULL;
+    const Binding *binding = syntax_is_plain_name(agent) ? scope->bindings : nullptr;
     while (binding && !string_equal(binding->name, agent->name->value))
         binding = binding->outer;
     if (!binding)
@@ -233,7 +233,7 @@ static void add_agents(Scope *scope, const Syntax *member, bool means_all, ExprL
                          "as in `K(Slave, p)` or `GK({Master, Slave[1]}, p)`", "expected an agent");
     if (member->index)
         names_require_community(scope, member->name);
-    const Expr *session = NULL;
+    const Expr *session = nullptr;
     if (member->index ? member->index->kind == SYNTAX_EVERY : means_all)
         session = expr_int(arena, 0);
     else if (member->index)
@@ -256,7 +256,7 @@ static void add_agents(Scope *scope, const Syntax *member, bool means_all, ExprL
 static const Expr *apply_to_agents(Scope *scope, ExprKind kind, const Expr *formula,
                                    const Syntax *const *members, size_t count, bool means_all)
 {
-    ExprList operands = {0};
+    ExprList operands = {};
     LIST_PUSH(scope->arena, &operands, formula);
     for (size_t i = 0; i < count; i++)
         add_agents(scope, members[i], means_all, &operands);
@@ -290,10 +290,11 @@ static const Expr *own_word(Scope *scope, const Syntax *syntax)
 {
     const Token *name = syntax->name;
     if (syntax->is_call) {
-        const Operator *operation = name->kind == TOKEN_WORD ? operator_spelt(name->value) : NULL;
+        const Operator *operation =
+            name->kind == TOKEN_WORD ? operator_spelt(name->value) : nullptr;
         bool is_knowledge = operation && operation->kind >= EXPR_EVERYONE_KNOWS &&
                             operation->kind <= EXPR_COMMON_KNOWLEDGE;
-        return is_knowledge ? knowledge(scope, operation->kind, syntax) : NULL;
+        return is_knowledge ? knowledge(scope, operation->kind, syntax) : nullptr;
     }
     if (token_is(name, "true") || token_is(name, "false"))
         return expr_bool(token_is(name, "true"));
@@ -305,7 +306,7 @@ static const Expr *own_word(Scope *scope, const Syntax *syntax)
         if (string_equal(binding->name, name->value))
             return names_mark_written(scope, syntax,
                                       session_number(scope, EXPR_BOUND, binding->binder));
-    return NULL;
+    return nullptr;
 }
 
 const Expr *names_mark_written(Scope *scope, const Syntax *syntax, const Expr *expr)
@@ -320,8 +321,8 @@ const Expr *names_mark_written(Scope *scope, const Syntax *syntax, const Expr *e
 static Term declared_term(Scope *scope, const Syntax *syntax, bool *is_defined)
 {
     Definition *definition =
-        syntax->owner || syntax->is_call ? NULL : scope_find(scope, syntax->name->value);
-    Term term = {0};
+        syntax->owner || syntax->is_call ? nullptr : scope_find(scope, syntax->name->value);
+    Term term = {};
     if (!definition || syntax->name->kind == TOKEN_QUOTED)
         term = scope->vocabulary.name(scope->vocabulary.context, scope, syntax);
     *is_defined = definition && !term.expr;
@@ -351,7 +352,7 @@ static const Expr *as_written(Scope *scope, const Syntax *syntax, const Expr *me
 
 Term names_find(Scope *scope, const Syntax *syntax)
 {
-    Term term = {syntax->owner ? NULL : own_word(scope, syntax), NULL};
+    Term term = {syntax->owner ? nullptr : own_word(scope, syntax), nullptr};
     if (term.expr) {
         require_no_index(scope, syntax);
         return term;

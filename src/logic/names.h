@@ -11,9 +11,9 @@ typedef struct Binding {
     const struct Binding *outer;
 } Binding;
 
-/* What a SYNTAX_NAME means; the expression is NULL if nothing has that name. */
+/* What a SYNTAX_NAME means; the expression is nullptr if nothing has that name. */
 Term names_find(Scope *scope, const Syntax *syntax);
-_Noreturn void names_fail_unknown(Scope *scope, const Syntax *name);
+[[noreturn]] void names_fail_unknown(Scope *scope, const Syntax *name);
 
 /* `<group> goal`. */
 const Expr *names_coalition(Scope *scope, const Expr *goal, const Syntax *group);

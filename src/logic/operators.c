@@ -46,7 +46,7 @@ const Operator *operator_spelt(const char *text)
     for (size_t i = 0; i < COUNT_OF(OPERATORS); i++)
         if (*text == *OPERATORS[i].text && string_equal(OPERATORS[i].text, text))
             return &OPERATORS[i];
-    return NULL;
+    return nullptr;
 }
 
 const Operator *operator_of(ExprKind kind)
@@ -54,5 +54,5 @@ const Operator *operator_of(ExprKind kind)
     for (size_t i = 0; i < COUNT_OF(OPERATORS); i++)
         if (OPERATORS[i].kind == kind)
             return &OPERATORS[i];
-    return NULL;
+    return nullptr;
 }

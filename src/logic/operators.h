@@ -29,7 +29,7 @@ typedef struct {
     Grouping grouping;
 } Operator;
 
-/* Both return NULL if there is none. */
+/* Both return nullptr if there is none. */
 const Operator *operator_spelt(const char *text);
 const Operator *operator_of(ExprKind kind);
 

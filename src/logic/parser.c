@@ -48,7 +48,7 @@ static const char *hint_for_stray(const Token *token)
     for (size_t i = 0; i < COUNT_OF(HINTS); i++)
         if (token_is(token, HINTS[i][0]))
             return HINTS[i][1];
-    return NULL;
+    return nullptr;
 }
 
 void parser_fail_expecting(const Parser *parser, const char *what, const char *hint)
@@ -144,7 +144,7 @@ static Syntax *apply(const Parser *parser, ExprKind kind, const Token *first, co
 
 static const Operator *operator_at(const Token *token)
 {
-    return token->kind == TOKEN_QUOTED || ends_here(token) ? NULL : operator_spelt(token->value);
+    return token->kind == TOKEN_QUOTED || ends_here(token) ? nullptr : operator_spelt(token->value);
 }
 
 static bool is_infix(const Operator *operation)
@@ -401,7 +401,7 @@ static const Operator *infix_at(const Token *token, size_t *length)
     const Operator *operation = operator_at(token);
     *length = 1;
     if (!is_infix(operation))
-        return NULL;
+        return nullptr;
     if (operation->kind == EXPR_UNTIL && is_attached_sign(token + 1)) {
         *length = 2;
         return token_is(token + 1, "-") ? operator_of(EXPR_SINCE) : operation;
@@ -414,7 +414,7 @@ static const Syntax *parse_level(Parser *parser, Level level)
     const Token *first = parser->next;
     require_depth(parser, ++parser->depth, first);
     const Syntax *left = parse_operand(parser);
-    Syntax *chain = NULL;
+    Syntax *chain = nullptr;
     size_t length;
     for (const Operator *infix;
          (infix = infix_at(parser->next, &length)) && infix->level >= level;) {

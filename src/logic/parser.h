@@ -23,8 +23,8 @@ struct Syntax {
     ExprKind operation;
     int64_t number;
     const Token *name;
-    const Token *owner;  /* may be NULL */
-    const Syntax *index; /* may be NULL */
+    const Token *owner;  /* may be nullptr */
+    const Syntax *index; /* may be nullptr */
     bool is_call;
     bool is_enclosed; /* in parentheses, which lie outside `first` and `end` */
     LIST(const Syntax *) operands;
@@ -57,7 +57,7 @@ void parser_expect(Parser *parser, const char *value, const char *hint);
 void parser_expect_end(Parser *parser);
 /* A word or a quoted name. `what` completes "expected ...". */
 const Token *parser_name(Parser *parser, const char *what, const char *hint);
-_Noreturn void parser_fail_expecting(const Parser *parser, const char *what, const char *hint);
+[[noreturn]] void parser_fail_expecting(const Parser *parser, const char *what, const char *hint);
 
 /* Whether it is a word such as `AG`, which is an operator in front of an operand. */
 bool token_is_operator_letters(const Token *token);

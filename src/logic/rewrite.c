@@ -7,7 +7,7 @@ static const Expr **copy_operands(Arena *arena, const Expr *expr)
 
 const Expr *expr_rewrite_operands(Arena *arena, const Expr *expr, Rewrite *rewrite, void *context)
 {
-    const Expr **operands = NULL;
+    const Expr **operands = nullptr;
     for (size_t i = 0; i < expr->count; i++) {
         const Expr *operand = rewrite(context, expr->operands[i]);
         if (operand == expr->operands[i])
@@ -28,7 +28,7 @@ const Expr *expr_with_operand(Arena *arena, const Expr *expr, size_t index, cons
 const Expr *expr_recall(const ExprMemo *memo, const Expr *key)
 {
     size_t index = map_get_bytes(&memo->indexes, &key, sizeof key);
-    return index == NONE ? NULL : memo->results.items[index];
+    return index == NONE ? nullptr : memo->results.items[index];
 }
 
 const Expr *expr_remember(Arena *arena, ExprMemo *memo, const Expr *key, const Expr *result)

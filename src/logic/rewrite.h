@@ -18,7 +18,7 @@ typedef struct {
     ExprList results;
 } ExprMemo;
 
-/* NULL if nothing was remembered. */
+/* nullptr if nothing was remembered. */
 const Expr *expr_recall(const ExprMemo *memo, const Expr *key);
 /* Returns `result`. Every call on one memo takes the same arena. */
 const Expr *expr_remember(Arena *arena, ExprMemo *memo, const Expr *key, const Expr *result);

@@ -46,5 +46,5 @@ static bool same_under(const Expr *left, const Expr *right, const Pairing *pairi
 
 bool expr_same(const Expr *left, const Expr *right)
 {
-    return same_under(left, right, NULL);
+    return same_under(left, right, nullptr);
 }

@@ -18,7 +18,7 @@ typedef struct Scope Scope;
 /* Each callback may call back into the scope, and may refuse what it is given. */
 typedef struct {
     void *context;
-    /* What a SYNTAX_NAME means, or a NULL expression if it is not known. The scope applies the
+    /* What a SYNTAX_NAME means, or a nullptr expression if it is not known. The scope applies the
      * name's index and records its text. */
     Term (*name)(void *context, Scope *scope, const Syntax *name);
     /* Appends an EXPR_AGENT for the agent of this name, or for each member of the group, as session
@@ -27,7 +27,7 @@ typedef struct {
     /* Appends what a misspelt name may have meant, as a user would write it. */
     void (*list_names)(void *context, Scope *scope, StringList *names);
     bool has_strategies; /* whether `<group> F p` means anything */
-    /* A hint for a name that means nothing where it stands, or NULL. May itself be NULL. */
+    /* A hint for a name that means nothing where it stands, or nullptr. May itself be nullptr. */
     const char *(*advise)(void *context, Scope *scope, const Syntax *name);
 } Vocabulary;
 
@@ -59,7 +59,7 @@ struct Scope {
 
 /* Adds a constant or a define. Its body is read when it is used, so order does not matter. */
 void scope_define(Scope *scope, const Token *name, const Syntax *body, bool is_constant);
-/* NULL if there is none. */
+/* nullptr if there is none. */
 Definition *scope_find(const Scope *scope, const char *name);
 /* Reads every constant and define, so that a fault is found even in one that nothing uses. */
 void scope_check_definitions(Scope *scope);
@@ -99,8 +99,8 @@ void scope_require_depth(const Scope *scope, const Syntax *syntax, size_t depth)
 void scope_require_unreserved(const Scope *scope, const Token *name);
 
 /* Refuses a name that is not a known `what`, with the nearest of `candidates` as the hint. */
-_Noreturn void scope_fail_unknown(const Scope *scope, const Token *name, const char *what,
-                                  StringList candidates, const char *other_hint);
-_Noreturn void scope_fail_repeated(const Scope *scope, const Token *name, const Token *earlier);
+[[noreturn]] void scope_fail_unknown(const Scope *scope, const Token *name, const char *what,
+                                     StringList candidates, const char *other_hint);
+[[noreturn]] void scope_fail_repeated(const Scope *scope, const Token *name, const Token *earlier);
 
 #endif

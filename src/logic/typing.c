@@ -18,8 +18,8 @@ static const char *describe_type(const Scope *scope, Type type, const StringList
     return text_string(&text);
 }
 
-static _Noreturn void fail_type(const Scope *scope, const Syntax *syntax, Term found, Type type,
-                                const StringList *values)
+[[noreturn]] static void fail_type(const Scope *scope, const Syntax *syntax, Term found, Type type,
+                                   const StringList *values)
 {
     const char *text = syntax_text(scope->arena, syntax);
     const char *hint = "numbers, conditions and the values of an enumeration do not mix";
@@ -37,7 +37,7 @@ static _Noreturn void fail_type(const Scope *scope, const Syntax *syntax, Term f
 const Expr *scope_require_type(const Scope *scope, const Syntax *syntax, Term term, Type type)
 {
     if (term.expr->type != type)
-        fail_type(scope, syntax, term, type, NULL);
+        fail_type(scope, syntax, term, type, nullptr);
     return term.expr;
 }
 
@@ -125,7 +125,7 @@ static bool is_value_first(Scope *scope, const Syntax *left, const Syntax *right
     if (first.expr && first.expr->type == TYPE_ENUM)
         return false;
     Syntax unindexed = *right;
-    unindexed.index = NULL;
+    unindexed.index = nullptr;
     Term second = names_find(scope, &unindexed);
     return second.expr && second.expr->type == TYPE_ENUM &&
            find_value(second.values, left->name->value) != NONE;
@@ -255,7 +255,7 @@ static const Expr *quantifier(Scope *scope, const Syntax *syntax)
 
 static Term unchecked_term(Scope *scope, const Syntax *syntax)
 {
-    Term term = {0};
+    Term term = {};
     switch (syntax->kind) {
     case SYNTAX_NUMBER:
         term.expr = expr_int(scope->arena, syntax->number);
@@ -339,6 +339,6 @@ const Expr *scope_constant(Scope *scope, const Syntax *syntax)
 
 int64_t scope_constant_number(Scope *scope, const Syntax *syntax)
 {
-    Term term = {scope_constant(scope, syntax), NULL};
+    Term term = {scope_constant(scope, syntax), nullptr};
     return scope_require_type(scope, syntax, term, TYPE_INT)->low;
 }

@@ -10,8 +10,8 @@ typedef LIST(IndexList) Groups;
 /* The stores of each transition that tests or moves tokens in several, but not in very many. */
 static Groups list_groups(Arena *arena, const Net *net, const Seating *seating)
 {
-    Groups groups = {0};
-    Map listed = {0};
+    Groups groups = {};
+    Map listed = {};
     for (size_t i = 0; i < net->transitions.count; i++) {
         const Transition *transition = &net->transitions.items[i];
         size_t stores[WIDEST_GROUP + 1];
@@ -63,7 +63,7 @@ static uint64_t average_pull(const void *pulls, size_t store)
 
 static void move_to_centres(Arena *scratch, Groups groups, IndexList order, size_t *positions)
 {
-    Pull *pulls = arena_resize_block(scratch, NULL, order.count, sizeof(Pull));
+    Pull *pulls = arena_resize_block(scratch, nullptr, order.count, sizeof(Pull));
     for (size_t store = 0; store < order.count; store++)
         pulls[store] = (Pull){positions[store] * PRECISION, 1};
     for (size_t i = 0; i < groups.count; i++) {

@@ -134,10 +134,10 @@ static void follow_branch(ChainFinder *job, ChainList *chains, size_t decision, 
                           bool follows_skips)
 {
     size_t end = leads_to(job, branch);
-    Chain last = {NULL, expr_bool(true), end, can_perform(job->flow, decision, end)};
+    Chain last = {nullptr, expr_bool(true), end, can_perform(job->flow, decision, end)};
     if (is_decision(job, end) && !job->is_passed[end]) {
         bool goes_on = follows_skips || !skips_ahead(job, decision, branch, end);
-        ChainList further = goes_on ? recall_chains(job, end) : (ChainList){0};
+        ChainList further = goes_on ? recall_chains(job, end) : (ChainList){};
         for (size_t i = 0; i < further.count; i++)
             add_chain(job, chains, branch, further.items[i]);
         last.guard = no_branch_open(job, end);
@@ -180,7 +180,7 @@ static ChainList list_chains(ChainFinder *job, size_t decision, bool follows_ski
     job->depth++;
     job->cascades_entered += is_in_cascade;
     refuse_excess(job, decision);
-    ChainList chains = {0};
+    ChainList chains = {};
     IndexList branches = flow_station(job->flow, decision)->next;
     for (size_t i = 0; i < branches.count; i++)
         if (flow_open(job->flow, branches.items[i]) != expr_bool(false))
@@ -206,7 +206,7 @@ ChainList chains_from(ChainFinder *job, size_t decision)
  * decision is a cascade of one. */
 static ChainList chains_along_cascade(ChainFinder *job, size_t decision)
 {
-    ChainList chains = {0};
+    ChainList chains = {};
     while (decision != NONE) {
         ChainList own = chains_from(job, decision);
         for (size_t i = 0; i < own.count; i++)
@@ -225,7 +225,7 @@ static ChainList recall_chains(ChainFinder *job, size_t decision)
     if (index == NONE) {
         index = job->results.count;
         map_put_bytes(job->scratch, &job->known, job->key.items, key_bytes, index);
-        LIST_PUSH(job->scratch, &job->results, (ChainList){0});
+        LIST_PUSH(job->scratch, &job->results, (ChainList){});
         ChainList chains = job->cascades_entered == 0 ? chains_along_cascade(job, decision)
                                                       : list_chains(job, decision, true);
         job->results.items[index] = chains;

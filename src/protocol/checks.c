@@ -108,7 +108,7 @@ static Requirement in_range(Arena *arena, const Protocol *protocol)
             continue;
         has_effects = true;
         size_t action = flow_node_station(net->flow, node);
-        ExprList ready = {0};
+        ExprList ready = {};
         for (size_t i = 0; i < net->travellers[action].count; i++) {
             size_t transition = net->travellers[action].items[i];
             if (net->transitions.items[transition].action == action)
@@ -158,7 +158,7 @@ static Requirement one_instance(Arena *arena, const Protocol *protocol)
         const Node *node = &flow->graph->nodes.items[index];
         if (!node->starts_process)
             continue;
-        IndexList channels = {0};
+        IndexList channels = {};
         for (size_t i = 0; i < node->receives.count; i++)
             LIST_PUSH(arena, &channels, flow_channel_station(flow, node->receives.items[i]));
         size_t realm = flow_station(flow, flow_node_station(flow, index))->realm;
@@ -190,7 +190,7 @@ const Expr *checks_instances_overlap(Arena *arena, const Protocol *protocol)
 RequirementList checks_list(Arena *arena, const Protocol *protocol)
 {
     const Spec *spec = protocol->spec;
-    RequirementList list = {0};
+    RequirementList list = {};
     LIST_PUSH(arena, &list, no_deadlock(arena, protocol));
     if (has_end(protocol->net))
         LIST_PUSH(arena, &list, can_finish(arena, protocol));

@@ -60,7 +60,7 @@ static Passing passing_of(const Flow *flow, const Transition *transition, size_t
 {
     size_t start = flow->areas[flow_station(flow, end)->realm].start;
     bool counts = flow_station(flow, end)->kind != STATION_ACTION || transition->action == end;
-    Passing passing = {0};
+    Passing passing = {};
     for (size_t i = 0; i < transition->route.count; i++) {
         if (transition->route.items[i] == start) {
             passing.restarts = true;
@@ -81,9 +81,9 @@ static const Expr *takes_a_second_token(Arena *arena, const Protocol *protocol, 
     Passing at_start = passing_of(net->flow, &net->start, end);
     if (at_start.ends_twice)
         return expr_bool(true);
-    IndexList first = {0};
-    IndexList last = {0};
-    IndexList twice = {0};
+    IndexList first = {};
+    IndexList last = {};
+    IndexList twice = {};
     for (size_t i = 0; i < net->travellers[end].count; i++) {
         size_t transition = net->travellers[end].items[i];
         Passing passing = passing_of(net->flow, &net->transitions.items[transition], end);

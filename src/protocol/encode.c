@@ -42,8 +42,8 @@ size_t protocol_transition(const Protocol *protocol, size_t event)
 
 const Expr *protocol_takes(Arena *arena, const Protocol *protocol, IndexList transitions)
 {
-    IndexList tags = {0};
-    ExprList ways = {0};
+    IndexList tags = {};
+    ExprList ways = {};
     for (size_t i = 0; i < transitions.count; i++) {
         size_t transition = transitions.items[i];
         size_t tag = net_tag(protocol->net, transition);
@@ -166,15 +166,15 @@ static const Expr *value_in(const Firing *firing, size_t variable)
     for (size_t i = 0; i < firing->assignments.count; i++)
         if (firing->assignments.items[i].variable == variable)
             return firing->assignments.items[i].value;
-    return NULL;
+    return nullptr;
 }
 
 /* The value that a variable gets in a session that takes the first firing that it can. */
 static const Expr *value_after(const EventWriter *job, FiringList firings, size_t variable)
 {
     const Expr *unchanged =
-        system_variable_expr(job->arena, &job->protocol->system, variable, NULL);
-    const Expr *result = NULL;
+        system_variable_expr(job->arena, &job->protocol->system, variable, nullptr);
+    const Expr *result = nullptr;
     for (size_t i = firings.count; i-- > 0;) {
         const Expr *value = value_in(&firings.items[i], variable);
         value = value ? value : unchanged;
@@ -185,13 +185,13 @@ static const Expr *value_after(const EventWriter *job, FiringList firings, size_
 
 static AssignmentList merge_assignments(const EventWriter *job, FiringList firings)
 {
-    Firing merged = {0};
+    Firing merged = {};
     for (size_t i = 0; i < firings.count; i++) {
         for (size_t j = 0; j < firings.items[i].assignments.count; j++) {
             size_t variable = firings.items[i].assignments.items[j].variable;
             if (!value_in(&merged, variable))
                 LIST_PUSH(job->arena, &merged.assignments,
-                          (Assignment){variable, NULL, value_after(job, firings, variable)});
+                          (Assignment){variable, nullptr, value_after(job, firings, variable)});
         }
     }
     return merged.assignments;
@@ -199,7 +199,7 @@ static AssignmentList merge_assignments(const EventWriter *job, FiringList firin
 
 static const Expr *any_guard(const EventWriter *job, FiringList firings, bool only_guesses)
 {
-    ExprList guards = {0};
+    ExprList guards = {};
     for (size_t i = 0; i < firings.count; i++)
         if (firings.items[i].guesses || !only_guesses)
             LIST_PUSH(job->scratch, &guards, firings.items[i].guard);
@@ -212,7 +212,7 @@ static FiringList prepare_joint_firings(EventWriter *job, size_t first, size_t c
 {
     Protocol *protocol = job->protocol;
     Encoded *variants = ARENA_ARRAY(job->scratch, Encoded, count);
-    FiringList firings = {0};
+    FiringList firings = {};
     for (size_t i = 0; i < count; i++) {
         variants[i] = firings_of(job->writer, &job->net->transitions.items[first + i]);
         protocol->ready[first + i] = variants[i].ready;
@@ -291,12 +291,12 @@ static void add_events(EventWriter *job)
 static void add_predicates(EventWriter *job)
 {
     System *system = &job->protocol->system;
-    IndexList live = {0};
+    IndexList live = {};
     for (size_t place = 0; place < job->flow->stations.count; place++)
         if (job->net->is_used[place] && !flow_station(job->flow, place)->is_inert)
             LIST_PUSH(job->scratch, &live, place);
     job->done = seating_all_empty(job->arena, job->protocol->seating, live);
-    system->predicates = (ExprList){0};
+    system->predicates = (ExprList){};
     LIST_PUSH(job->arena, &system->predicates, job->done);
     LIST_PUSH(job->arena, &system->predicates,
               system_quantify(job->arena, system, EXPR_FORALL, job->done));
@@ -319,11 +319,11 @@ static void list_overflows(EventWriter *job)
 
 static void describe_inexact_steps(EventWriter *job)
 {
-    IndexList guess = {0};
+    IndexList guess = {};
     if (job->protocol->seating->room.saturates)
         LIST_PUSH(job->arena, &guess, net_guess_tag(job->net));
     job->protocol->guesses = step_with_tag(job->arena, guess, false);
-    IndexList doubtful = {0};
+    IndexList doubtful = {};
     for (size_t i = 0; i < job->net->transitions.count; i++)
         if (job->net->transitions.items[i].doubt != NONE)
             LIST_PUSH(job->arena, &doubtful, net_tag(job->net, i));

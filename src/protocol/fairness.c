@@ -61,7 +61,7 @@ static void add_choices(Arena *arena, const Protocol *protocol, FairnessList *fa
 
 FairnessList protocol_fairness(Arena *arena, const Protocol *protocol, bool progress, bool choices)
 {
-    FairnessList fairness = {0};
+    FairnessList fairness = {};
     if (progress)
         add_progress(arena, protocol, &fairness);
     if (choices)

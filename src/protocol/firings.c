@@ -57,7 +57,7 @@ static void must_fit(FiringWriter *job, size_t place, const Expr *fits)
 
 static void assign(FiringWriter *job, const Store *store, const Expr *value)
 {
-    LIST_PUSH(job->scratch, &job->assignments, (Assignment){store->variable, NULL, value});
+    LIST_PUSH(job->scratch, &job->assignments, (Assignment){store->variable, nullptr, value});
 }
 
 static Tally *tally_of(FiringWriter *job, size_t store)
@@ -74,7 +74,8 @@ static Tally *tally_of(FiringWriter *job, size_t store)
 
 static void tally_use(FiringWriter *job, const PlaceUse *use, bool is_source)
 {
-    const Expr *within_reach = is_source ? job->seating->seats[use->place].is_within_reach : NULL;
+    const Expr *within_reach =
+        is_source ? job->seating->seats[use->place].is_within_reach : nullptr;
     need(job, within_reach ? within_reach
                            : seating_at_least(job->arena, job->seating, use->place, use->at_least));
     const Store *store = seating_store(job->seating, use->place);
@@ -163,8 +164,8 @@ static void write_counter(FiringWriter *job, const Store *store, const PlaceUse 
 
 static const Expr *clause_holds(FiringWriter *job, Clause clause)
 {
-    IndexList places = {0};
-    ExprList ways = {0};
+    IndexList places = {};
+    ExprList ways = {};
     for (size_t i = 0; i < clause.count; i++) {
         const PlaceUse *use = &clause.items[i];
         if (use->at_least == 1)
@@ -226,7 +227,7 @@ Encoded firings_of(FiringWriter *job, const Transition *transition)
 {
     job->touched.count = job->needs.count = job->fits.count = 0;
     job->assignments.count = job->drained.count = 0;
-    job->result = (Encoded){0};
+    job->result = (Encoded){};
     for (size_t i = 0; i < transition->uses.count; i++)
         tally_use(job, &transition->uses.items[i],
                   transition->uses.items[i].place == transition->source);

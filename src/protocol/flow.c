@@ -66,7 +66,7 @@ bool flow_stands_for_several(const Flow *flow, size_t place)
 const char *flow_unmodelled(const Flow *flow, size_t station)
 {
     size_t node = flow_station(flow, station)->node;
-    return node == NONE ? NULL : flow_station(flow, flow_node_station(flow, node))->unmodelled;
+    return node == NONE ? nullptr : flow_station(flow, flow_node_station(flow, node))->unmodelled;
 }
 
 bool flow_is_passage(const Flow *flow, size_t station)

@@ -101,7 +101,7 @@ size_t flow_partner(const Flow *flow, size_t wait);
 /* The place one level up in a tree of joins, which stands for "all below wait"; or NONE. */
 size_t flow_wait_above(const Flow *flow, size_t wait);
 bool flow_stands_for_several(const Flow *flow, size_t place);
-/* The construct that is not modelled in the node that a station is part of, or NULL. */
+/* The construct that is not modelled in the node that a station is part of, or nullptr. */
 const char *flow_unmodelled(const Flow *flow, size_t station);
 /* Whether a token goes straight through, changing nothing and staying in its region. */
 bool flow_is_passage(const Flow *flow, size_t station);

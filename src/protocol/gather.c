@@ -146,7 +146,7 @@ static IndexList without_retries(Gatherer *job, IndexList edges, size_t fork)
     after[fork] = true;
     size_t node = flow->graph->edges.items[edges.items[0]].target;
     flow_mark_downstream(flow, scratch, flow_node_station(flow, node), after);
-    IndexList kept = {0};
+    IndexList kept = {};
     for (size_t i = 0; i < edges.count; i++)
         if (!after[edges.items[i]])
             LIST_PUSH(job->scratch, &kept, edges.items[i]);
@@ -159,7 +159,7 @@ typedef LIST(IndexList) Groups;
 /* Splits edges, which are in preorder, by the child of `origin` that dominates them. */
 static Groups group_below(Gatherer *job, IndexList edges, size_t origin)
 {
-    Groups groups = {0};
+    Groups groups = {};
     for (size_t first = 0, end; first < edges.count; first = end) {
         size_t child = edges.items[first];
         while (job->dominators.parent[child] != origin)
@@ -225,7 +225,7 @@ static void guess(Gatherer *job, IndexList edges, size_t node)
     size_t target = flow_node_station(job->flow, node);
     if (!job->dominators.parent)
         find_dominators(job);
-    IndexList forward = {0};
+    IndexList forward = {};
     for (size_t i = 0; i < edges.count; i++)
         if (!dominates(job, target, edges.items[i]))
             LIST_PUSH(job->scratch, &forward, edges.items[i]);
@@ -265,7 +265,7 @@ static void gather_node(Gatherer *job, size_t index)
     Gather gather = gathering_of(flow, index);
     if (gather == GATHER_MERGE || node->in.count < 2)
         return;
-    IndexList edges = {0};
+    IndexList edges = {};
     for (size_t i = 0; i < node->in.count; i++)
         if (flow->graph->is_bpmn || flow_station(flow, node->in.items[i])->rank != NONE)
             LIST_PUSH(job->scratch, &edges, node->in.items[i]);

@@ -52,7 +52,7 @@ void ledger_spend(Ledger *ledger, size_t work)
 const PlaceUse *ledger_find(const Ledger *ledger, size_t place)
 {
     return ledger->used_in[place] == ledger->run ? &ledger->uses.items[ledger->use_index[place]]
-                                                 : NULL;
+                                                 : nullptr;
 }
 
 PlaceUse *ledger_use(Ledger *ledger, size_t place)

@@ -38,7 +38,7 @@ bool ledger_next_variant(Ledger *ledger);
 /* Refuses the diagram once its steps have taken too much work in all. */
 void ledger_spend(Ledger *ledger, size_t work);
 
-/* NULL if the run has not touched the place. */
+/* nullptr if the run has not touched the place. */
 const PlaceUse *ledger_find(const Ledger *ledger, size_t place);
 /* Valid until another place is touched. */
 PlaceUse *ledger_use(Ledger *ledger, size_t place);

@@ -158,7 +158,7 @@ static void mark_upstream(Builder *job, size_t input, size_t bit, size_t *inputs
                           IndexList *places)
 {
     size_t join = flow_station(job->flow, input)->next.items[0];
-    IndexList pending = {0};
+    IndexList pending = {};
     LIST_PUSH(job->scratch, &pending, input);
     while (pending.count > 0) {
         size_t station = pending.items[--pending.count];
@@ -181,7 +181,7 @@ static void add_inclusive_join(Builder *job, size_t join)
     IndexList inputs = flow_station(job->flow, join)->previous;
     Arena *scratch = arena_new(job->scratch);
     size_t *inputs_ahead = ARENA_ARRAY(scratch, size_t, job->flow->stations.count);
-    IndexList upstream = {0};
+    IndexList upstream = {};
     for (size_t i = 0; i < inputs.count; i++)
         mark_upstream(job, inputs.items[i], (size_t)1 << i, inputs_ahead, &upstream);
     Opening opening = opening_from(NONE);

@@ -26,8 +26,8 @@ static size_t advance(const Flow *flow, Path *path)
 
 static IndexList postorder(const Flow *flow, Arena *scratch, size_t from, bool *marks)
 {
-    IndexList finished = {0};
-    Path path = {0};
+    IndexList finished = {};
+    Path path = {};
     if (!marks[from])
         LIST_PUSH(scratch, &path, (Frame){from, 0});
     marks[from] = true;
@@ -94,7 +94,7 @@ void flow_break_instant_cycles(Flow *flow)
     Arena *scratch = arena_new(flow->arena);
     size_t edge_count = flow->graph->edges.count;
     Progress *progress = ARENA_ARRAY(scratch, Progress, edge_count);
-    Path path = {0};
+    Path path = {};
     for (size_t root = 0; root < edge_count; root++) {
         budget_poll(arena_budget(scratch));
         if (progress[root] != UNSEEN)
@@ -140,7 +140,7 @@ void flow_sort(Arena *arena, IndexList indexes, uint64_t (*key)(const void *, si
 {
     if (indexes.count < 2)
         return;
-    Keyed *keyed = arena_resize_block(arena, NULL, indexes.count, sizeof *keyed);
+    Keyed *keyed = arena_resize_block(arena, nullptr, indexes.count, sizeof *keyed);
     for (size_t i = 0; i < indexes.count; i++)
         keyed[i] = (Keyed){key(context, indexes.items[i]), indexes.items[i]};
     qsort(keyed, indexes.count, sizeof *keyed, compare_keyed);

@@ -16,7 +16,7 @@ const Net *net_build(Arena *arena, Diagnostics *diagnostics, const Spec *spec);
 
 /* How many tokens the variables can hold. All zeroes: one token for each thread of control. */
 typedef struct {
-    const bool *counted; /* by place: it has a counter of its own; NULL: none has */
+    const bool *counted; /* by place: it has a counter of its own; nullptr: none has */
     int64_t capacity;    /* of each counter */
     bool saturates;      /* a counter at its capacity means "that many or more" */
 } Room;

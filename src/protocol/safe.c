@@ -39,7 +39,7 @@ static const PlaceUse *use_in(const Transition *transition, size_t place)
     for (size_t i = 0; i < transition->uses.count; i++)
         if (transition->uses.items[i].place == place)
             return &transition->uses.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool needs_token_in(const Transition *transition, size_t place)
@@ -60,12 +60,12 @@ static const Expr *arrives_while_held(const Judge *job, IndexList arrivals, Inde
  * partner waiting need not look there: the partner's edge would already have had two tokens. */
 static const Expr *comes_upon_another(const Judge *job, size_t place, IndexList arrivals)
 {
-    IndexList above = {0};
+    IndexList above = {};
     bool waits = flow_station(job->flow, place)->kind == STATION_WAIT;
     for (size_t wait = place; waits && (wait = flow_wait_above(job->flow, wait)) != NONE;)
         LIST_PUSH(job->scratch, &above, wait);
-    IndexList from_elsewhere = {0};
-    IndexList unpartnered = {0};
+    IndexList from_elsewhere = {};
+    IndexList unpartnered = {};
     for (size_t i = 0; i < arrivals.count; i++) {
         const Transition *transition = &job->net->transitions.items[arrivals.items[i]];
         if (!share_a_thread(job, transition->source, place))
@@ -97,7 +97,7 @@ static size_t source_of(const Judge *job, size_t transition)
 
 static Crossing crossing_by_one_token(const Judge *job, IndexList transitions)
 {
-    IndexList free_ones = {0};
+    IndexList free_ones = {};
     for (size_t i = 0; i < transitions.count; i++)
         if (is_free(job, &job->net->transitions.items[transitions.items[i]]))
             LIST_PUSH(job->scratch, &free_ones, transitions.items[i]);
@@ -143,7 +143,7 @@ static bool all_come_to_rest(const Judge *job, IndexList transitions, size_t pla
 static const Expr *two_can_cross(const Judge *job, size_t merge)
 {
     IndexList travellers = job->net->travellers[merge];
-    IndexList crossing = {0};
+    IndexList crossing = {};
     for (size_t i = 0; i < travellers.count; i++) {
         const Transition *transition = &job->net->transitions.items[travellers.items[i]];
         if (transition->source != NONE && transition->doubt == NONE &&
@@ -153,7 +153,7 @@ static const Expr *two_can_cross(const Judge *job, size_t merge)
     if (all_come_to_rest(job, crossing, flow_past_passages(job->flow, merge)))
         return expr_bool(false);
     flow_sort(job->scratch, crossing, token_of, job);
-    LIST(IndexList) tokens = {0};
+    LIST(IndexList) tokens = {};
     for (size_t i = 0; i < crossing.count; i++) {
         if (i == 0 || token_of(job, crossing.items[i]) != token_of(job, crossing.items[i - 1]))
             LIST_PUSH(job->scratch, &tokens, (IndexList){crossing.items + i, 0, 0});
@@ -213,7 +213,7 @@ static void forbid_crowding(const Judge *job, Requirement *check, size_t station
     size_t node = words_node_at(job->flow, station);
     const char *failure = string_format(job->arena, "two tokens can be %s at once",
                                         words_where(job->arena, job->flow, station));
-    Claim *last = check->claims.count > 0 ? &check->claims.items[check->claims.count - 1] : NULL;
+    Claim *last = check->claims.count > 0 ? &check->claims.items[check->claims.count - 1] : nullptr;
     if (last && last->node == node && string_equal(last->failure, failure))
         last->formula = expr_or(job->arena, last->formula, crowding);
     else

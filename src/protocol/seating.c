@@ -43,7 +43,7 @@ static Ranked rank_place(const Net *net, size_t place)
 static void seat_places(Arena *arena, Arena *scratch, const Net *net, Seating *seating)
 {
     const Flow *flow = net->flow;
-    LIST(Ranked) ranked = {0};
+    LIST(Ranked) ranked = {};
     for (size_t place = 0; place < flow->stations.count; place++) {
         seating->seats[place] = (Seat){.store = NONE, .is_held = expr_bool(false)};
         if (net->is_used[place])
@@ -100,7 +100,7 @@ static Variable describe_store(Arena *arena, Arena *scratch, const Net *net, con
     variable.high = (int64_t)store->places.count;
     if (variable.type == TYPE_INT)
         return variable;
-    Map taken = {0};
+    Map taken = {};
     LIST_PUSH(arena, &variable.value_names, unique_name(arena, scratch, &taken, "nowhere"));
     for (size_t i = 0; i < store->places.count; i++) {
         const char *name = words_place_name(arena, net->flow, store->places.items[i]);
@@ -111,7 +111,7 @@ static Variable describe_store(Arena *arena, Arena *scratch, const Net *net, con
 
 static const Expr *value_of(Arena *arena, const Variable *variable, size_t value)
 {
-    const char *name = variable->type == TYPE_ENUM ? variable->value_names.items[value] : NULL;
+    const char *name = variable->type == TYPE_ENUM ? variable->value_names.items[value] : nullptr;
     return expr_make(
         arena,
         (Expr){.kind = EXPR_CONSTANT, .type = variable->type, .low = (int64_t)value, .text = name});
@@ -120,12 +120,12 @@ static const Expr *value_of(Arena *arena, const Variable *variable, size_t value
 static void bind_store(Arena *arena, const System *system, Seating *seating, Store *store)
 {
     const Variable *variable = &system->variables.items[store->variable];
-    store->expr = system_variable_expr(arena, system, store->variable, NULL);
+    store->expr = system_variable_expr(arena, system, store->variable, nullptr);
     store->zero = value_of(arena, variable, 0);
     store->is_empty = expr_binary(arena, EXPR_EQUAL, store->expr, store->zero);
     for (size_t i = 0; i < store->places.count; i++) {
         Seat *seat = &seating->seats[store->places.items[i]];
-        seat->value = store->is_counter ? NULL : value_of(arena, variable, i + 1);
+        seat->value = store->is_counter ? nullptr : value_of(arena, variable, i + 1);
         seat->is_held = store->is_counter
                             ? expr_binary(arena, EXPR_GREATER, store->expr, store->zero)
                             : expr_binary(arena, EXPR_EQUAL, store->expr, seat->value);
@@ -135,7 +135,7 @@ static void bind_store(Arena *arena, const System *system, Seating *seating, Sto
 static void bind_cascades(Arena *arena, const Net *net, Seating *seating, const Store *store)
 {
     const size_t *places = store->places.items;
-    const Expr *from_first = NULL;
+    const Expr *from_first = nullptr;
     for (size_t i = 0; i < store->places.count; i++) {
         Seat *seat = &seating->seats[places[i]];
         if (i == 0 || net->cascades[places[i]].first != net->cascades[places[i - 1]].first)
@@ -149,7 +149,7 @@ static void add_variables(Arena *arena, Arena *scratch, const Net *net, Seating 
                           System *system)
 {
     size_t declared = system->variables.count;
-    Map taken = {0};
+    Map taken = {};
     for (size_t i = 0; i < declared; i++)
         map_put(scratch, &taken, system->variables.items[i].name, 1);
     system->variables.capacity = 0;
@@ -187,7 +187,7 @@ static void place_first_tokens(Arena *arena, const Net *net, Seating *seating, S
         else
             LIST_PUSH(arena, &seating->overfilled, use->place);
     }
-    ExprList parts = {0};
+    ExprList parts = {};
     for (size_t i = 0; i < seating->stores.count; i++) {
         const Store *store = &seating->stores.items[i];
         const Variable *variable = &system->variables.items[store->variable];
@@ -217,7 +217,7 @@ const Seating *seating_new(Arena *arena, const Net *net, Room room, System *syst
 const Store *seating_store(const Seating *seating, size_t place)
 {
     size_t store = seating->seats[place].store;
-    return store == NONE ? NULL : &seating->stores.items[store];
+    return store == NONE ? nullptr : &seating->stores.items[store];
 }
 
 const Expr *seating_at_least(Arena *arena, const Seating *seating, size_t place, int64_t count)
@@ -247,7 +247,7 @@ const Expr *seating_all_empty(Arena *arena, const Seating *seating, IndexList pl
     for (size_t i = 0; i < places.count; i++)
         seats[i] = &seating->seats[places.items[i]];
     qsort(seats, places.count, sizeof *seats, compare_seats);
-    ExprList parts = {0};
+    ExprList parts = {};
     for (size_t i = 0; i < places.count && seats[i]->store != NONE;) {
         const Store *store = &seating->stores.items[seats[i]->store];
         size_t end = i;

@@ -18,9 +18,9 @@ typedef struct {
 
 typedef struct {
     size_t store;      /* NONE if no token ever rests in the place */
-    const Expr *value; /* of its thread; NULL if it has a counter */
+    const Expr *value; /* of its thread; nullptr if it has a counter */
     const Expr *is_held;
-    /* In a cascade: a token is here or at an earlier decision. Otherwise NULL. */
+    /* In a cascade: a token is here or at an earlier decision. Otherwise nullptr. */
     const Expr *is_within_reach;
 } Seat;
 
@@ -34,7 +34,7 @@ struct Seating {
 /* Appends the variables to the system, orders them first, and extends its initial condition. */
 const Seating *seating_new(Arena *arena, const Net *net, Room room, System *system);
 
-/* NULL if no token ever rests in the place. */
+/* nullptr if no token ever rests in the place. */
 const Store *seating_store(const Seating *seating, size_t place);
 
 const Expr *seating_at_least(Arena *arena, const Seating *seating, size_t place, int64_t count);

@@ -28,7 +28,7 @@ typedef struct {
 } NodeMeaning;
 
 typedef struct {
-    /* When the branch is open, with else, negation and order worked in. Never NULL. */
+    /* When the branch is open, with else, negation and order worked in. Never nullptr. */
     const Expr *open;
     bool has_condition; /* whether a guard or a label was drawn on it */
 } EdgeMeaning;

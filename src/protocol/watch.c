@@ -43,7 +43,7 @@ static IndexList watched_places(const Flow *flow, size_t watcher, size_t region)
         if (flow_node(flow, watchers.items[i])->watches_region == region)
             flow_mark_downstream(flow, scratch, watchers.items[i], handles);
     IndexList members = flow->areas[region].members;
-    IndexList watched = {0};
+    IndexList watched = {};
     for (size_t i = 0; i < members.count; i++)
         if (!handles[members.items[i]] && !flow_station(flow, members.items[i])->is_inert)
             LIST_PUSH(flow->arena, &watched, members.items[i]);
@@ -117,7 +117,7 @@ static void let_messages_lapse(Flow *flow, size_t action)
 
 IndexList flow_filter_places(Arena *arena, const Flow *flow, IndexList places, bool inert)
 {
-    IndexList kept = {0};
+    IndexList kept = {};
     for (size_t i = 0; i < places.count; i++)
         if (flow_station(flow, places.items[i])->is_inert == inert)
             LIST_PUSH(arena, &kept, places.items[i]);

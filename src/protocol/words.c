@@ -122,7 +122,7 @@ static const char *enumerate(Arena *arena, StringList items, const char *conjunc
 const char *words_assigned(Arena *arena, const Flow *flow, size_t node)
 {
     AssignmentList effects = flow->spec->nodes[node].assignments;
-    StringList names = {0};
+    StringList names = {};
     for (size_t i = 0; i < effects.count; i++) {
         const Variable *variable = &flow->spec->base.variables.items[effects.items[i].variable];
         if (variable->role == ROLE_DATA)
@@ -134,8 +134,8 @@ const char *words_assigned(Arena *arena, const Flow *flow, size_t node)
 const char *words_message(Arena *arena, const Flow *flow, size_t channel)
 {
     IndexList senders = flow->senders[channel];
-    IndexList lanes = {0};
-    StringList names = {0};
+    IndexList lanes = {};
+    StringList names = {};
     for (size_t i = 0; i < senders.count; i++) {
         size_t lane = flow->graph->nodes.items[senders.items[i]].lane;
         if (lane != NONE && index_list_find(&lanes, lane) != NONE)
@@ -197,7 +197,7 @@ static void add_holding(Arena *arena, const Flow *flow, HoldingList *holdings, s
 static IndexList held_places(Arena *arena, const Protocol *protocol, const int64_t *state,
                              size_t session)
 {
-    IndexList places = {0};
+    IndexList places = {};
     for (size_t i = 0; i < protocol->seating->stores.count; i++) {
         const Store *store = &protocol->seating->stores.items[i];
         int64_t value = state[system_slot(&protocol->system, store->variable, session)];
@@ -212,7 +212,7 @@ HoldingList protocol_holdings(Arena *arena, const Protocol *protocol, const int6
 {
     const Seating *seating = protocol->seating;
     IndexList places = held_places(arena, protocol, state, session);
-    HoldingList holdings = {0};
+    HoldingList holdings = {};
     for (size_t i = 0; i < places.count; i++) {
         int64_t count = seating_count(seating, &protocol->system, state, places.items[i], session);
         bool or_more = seating->room.saturates && count == seating->room.capacity;
@@ -268,7 +268,7 @@ static void list_awaited(const Scene *scene, size_t action, StringList *messages
 static bool is_true(const Scene *scene, const Expr *condition)
 {
     return interpreter_value(scene->arena, &scene->protocol->system, condition, scene->state,
-                             scene->session, NULL);
+                             scene->session, nullptr);
 }
 
 static bool has_open_branch(const Scene *scene, size_t decision)
@@ -285,7 +285,7 @@ static const char *reason_to_wait(const Scene *scene, size_t place)
 {
     Arena *arena = scene->arena;
     const Station *here = flow_station(scene->flow, place);
-    StringList awaited = {0};
+    StringList awaited = {};
     if (here->kind == STATION_WAIT) {
         list_missing(scene, whole_join(scene->flow, place), &awaited);
         return string_format(arena, " for %s from %s", awaited.count == 1 ? "a token" : "tokens",
@@ -326,9 +326,9 @@ static Wait explain_place(const Scene *scene, size_t place)
 WaitList protocol_explain_deadlock(Arena *arena, const Protocol *protocol, const int64_t *state)
 {
     const Flow *flow = protocol->net->flow;
-    WaitList waits = {0};
+    WaitList waits = {};
     Arena *scratch = arena_new(arena);
-    Map told = {0};
+    Map told = {};
     for (size_t session = 1; session <= protocol->system.session_count; session++) {
         Scene scene = {arena_new(scratch), protocol, flow, state, session};
         IndexList places = held_places(scene.arena, protocol, state, session);

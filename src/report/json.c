@@ -7,7 +7,7 @@ static void put_strings(Arena *arena, json_t *parent, const char *key, StringLis
 {
     json_t *array = put(arena, parent, key, json_array());
     for (size_t i = 0; i < strings.count; i++)
-        put_string(arena, array, NULL, strings.items[i]);
+        put_string(arena, array, nullptr, strings.items[i]);
 }
 
 static void put_place(Arena *arena, json_t *object, const char *path, uint32_t line,
@@ -23,7 +23,7 @@ static void put_place(Arena *arena, json_t *object, const char *path, uint32_t l
 
 static void put_position(Arena *arena, json_t *object, Position position)
 {
-    put_place(arena, object, position.source ? position.source->path : NULL, position.line,
+    put_place(arena, object, position.source ? position.source->path : nullptr, position.line,
               position.column);
 }
 
@@ -36,7 +36,7 @@ static void put_facts(Arena *arena, json_t *parent, const char *key, FactList fa
 
 static void put_step(Arena *arena, json_t *steps, const StoryStep *step)
 {
-    json_t *object = put(arena, steps, NULL, json_object());
+    json_t *object = put(arena, steps, nullptr, json_object());
     put_string(arena, object, "agent", step->agent);
     put_string(arena, object, "action", step->action);
     if (step->session)
@@ -45,7 +45,7 @@ static void put_step(Arena *arena, json_t *steps, const StoryStep *step)
         put(arena, object, "silent", json_true());
     if (step->position.line)
         put_index(arena, object, "line", step->position.line);
-    json_t *moves = step->moves.count ? put(arena, object, "moves", json_object()) : NULL;
+    json_t *moves = step->moves.count ? put(arena, object, "moves", json_object()) : nullptr;
     for (size_t i = 0; i < step->moves.count; i++)
         put_string(arena, moves, step->moves.items[i].agent, step->moves.items[i].action);
     put_facts(arena, object, "changes", step->changes);
@@ -66,7 +66,7 @@ static void put_story(Arena *arena, json_t *parent, const char *key, const Story
 static void put_remark(Arena *arena, json_t *remarks, const StoryRemark *told)
 {
     static const char *const kinds[] = {"value", "branch", "look-alike", "strategy"};
-    json_t *object = put(arena, remarks, NULL, json_object());
+    json_t *object = put(arena, remarks, nullptr, json_object());
     put_string(arena, object, "kind", kinds[told->remark->kind]);
     put_index(arena, object, "at", told->remark->at);
     put_string(arena, object, "formula", told->formula);
@@ -97,7 +97,7 @@ static void put_story(Arena *arena, json_t *parent, const char *key, const Story
 
 static void put_result(Arena *arena, json_t *results, const Result *result, const Story *story)
 {
-    json_t *object = put(arena, results, NULL, json_object());
+    json_t *object = put(arena, results, nullptr, json_object());
     put_string(arena, object, "name", result->name);
     put_string(arena, object, "kind", result->kind == REQUIREMENT_CHECK ? "check" : "property");
     put_string(arena, object, "verdict", verdict_name(result->verdict));
@@ -115,9 +115,10 @@ static void put_result(Arena *arena, json_t *results, const Result *result, cons
         put(arena, object, "relies_on_fairness", json_true());
     if (result->remedy)
         put_string(arena, object, "would_hold_with", result->remedy);
-    json_t *findings = result->findings.count ? put(arena, object, "findings", json_array()) : NULL;
+    json_t *findings =
+        result->findings.count ? put(arena, object, "findings", json_array()) : nullptr;
     for (size_t i = 0; i < result->findings.count; i++) {
-        json_t *finding = put(arena, findings, NULL, json_object());
+        json_t *finding = put(arena, findings, nullptr, json_object());
         put_string(arena, finding, "text", result->findings.items[i].text);
         put_position(arena, finding, result->findings.items[i].position);
     }
@@ -131,7 +132,7 @@ static void put_readings(Arena *arena, json_t *object, const Spec *spec)
 {
     json_t *labels = put(arena, object, "labels", json_array());
     for (size_t i = 0; i < spec->readings.count; i++) {
-        json_t *label = put(arena, labels, NULL, json_object());
+        json_t *label = put(arena, labels, nullptr, json_object());
         put_string(arena, label, "text", spec->readings.items[i].text);
         put_string(arena, label, "reading", spec->readings.items[i].reading);
         put_position(arena, label, spec->readings.items[i].position);
@@ -142,7 +143,7 @@ static void put_chapter(Arena *arena, json_t *models, const Chapter *chapter, bo
 {
     const LoadedModel *model = &chapter->model;
     const Outcome *outcome = &chapter->outcome;
-    json_t *object = put(arena, models, NULL, json_object());
+    json_t *object = put(arena, models, nullptr, json_object());
     put_string(arena, object, "file", model->file);
     put_string(arena, object, "name", model->name);
     put_strings(arena, object, "agents", model_agents(arena, model));
@@ -164,7 +165,7 @@ static void put_chapter(Arena *arena, json_t *models, const Chapter *chapter, bo
 
 static void put_line(Arena *arena, json_t *lines, const char *place, const char *message)
 {
-    put_string(arena, lines, NULL,
+    put_string(arena, lines, nullptr,
                place ? string_format(arena, "%s: %s", place, message) : message);
 }
 
@@ -179,7 +180,7 @@ static void put_diagnostics(Arena *arena, json_t *root, const Diagnostics *diagn
                  place_text(arena, entry->path, entry->line, entry->column),
                  entry->hint ? string_format(arena, "%s (%s)", entry->message, entry->hint)
                              : entry->message);
-        json_t *object = put(arena, details, NULL, json_object());
+        json_t *object = put(arena, details, nullptr, json_object());
         put_string(arena, object, "severity", entry->is_error ? "error" : "warning");
         put_place(arena, object, entry->path, entry->line, entry->column);
         put_string(arena, object, "message", entry->message);
@@ -213,7 +214,7 @@ json_t *report_json_tree(Arena *arena, const Report *report)
         put_vacuity_warnings(arena, json_object_get(root, "warnings"), &chapter->outcome);
     }
     for (size_t i = 0; i < report->unread.count; i++) {
-        json_t *object = put(arena, unread, NULL, json_object());
+        json_t *object = put(arena, unread, nullptr, json_object());
         put_string(arena, object, "file", report->unread.items[i].file);
         put_string(arena, object, "reason", report->unread.items[i].reason);
     }

@@ -22,7 +22,7 @@ static inline json_t *new_root(Arena *arena)
     return arena_keep_json(arena, root);
 }
 
-/* `key` is NULL for an array. */
+/* `key` is nullptr for an array. */
 static inline json_t *put(Arena *arena, json_t *parent, const char *key, json_t *value)
 {
     if (key ? json_object_set_new(parent, key, value) : json_array_append_new(parent, value))

@@ -49,14 +49,14 @@ static void add_case(Text *xml, const char *suite, const Chapter *chapter, size_
 {
     const Result *result = &chapter->outcome.results.items[index];
     open_case(xml, suite, result->name, result->seconds);
-    const char *body = result_text(xml->arena, (TextStyle){0}, chapter, index);
+    const char *body = result_text(xml->arena, (TextStyle){}, chapter, index);
     const char *finding = result->findings.count ? result->findings.items[0].text : result->text;
     if (result->verdict == VERDICT_FAILS)
         close_case(xml, "failure", finding, body);
     else if (result->verdict == VERDICT_UNKNOWN)
         close_case(xml, "error", result->obstacle ? result->obstacle : finding, body);
     else if (result->notes.count > 0)
-        close_case(xml, "system-out", NULL, body);
+        close_case(xml, "system-out", nullptr, body);
     else
         text_add(xml, "/>\n");
 }

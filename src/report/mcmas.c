@@ -48,12 +48,12 @@ size_t mcmas_graph_add(McmasGraph *graph, const int64_t *state)
     return graph->states.count - 1;
 }
 
-/* Adds the run from its state `first` on. It is reached through `doubt`, if that is not NULL. */
+/* Adds the run from its state `first` on. It is reached through `doubt`, if that is not nullptr. */
 static void add_run(McmasGraph *graph, const Trace *trace, size_t first, McmasEdge *doubt)
 {
     Arena *arena = graph->arena;
     int64_t *state = interpreter_state_at(arena, &graph->model->system, trace, first);
-    IndexList path = {0};
+    IndexList path = {};
     LIST_PUSH(arena, &path, mcmas_graph_add(graph, state));
     if (doubt) {
         doubt->to = path.items[0];
@@ -78,13 +78,13 @@ static void add_run(McmasGraph *graph, const Trace *trace, size_t first, McmasEd
         if (remark->kind == REMARK_LOOK_ALIKE)
             add_run(graph, remark->branch, remark->branch_at, &edge);
         else
-            add_run(graph, remark->branch, 0, NULL);
+            add_run(graph, remark->branch, 0, nullptr);
     }
 }
 
 void mcmas_graph_add_trace(McmasGraph *graph, const Trace *trace)
 {
-    add_run(graph, trace, 0, NULL);
+    add_run(graph, trace, 0, nullptr);
     if (graph->paths.count == 0)
         LIST_PUSH(graph->arena, &graph->paths, (IndexList){ARENA_NEW(graph->arena, size_t), 1, 1});
 }

@@ -7,7 +7,7 @@
 typedef struct {
     size_t from;
     size_t to;
-    const size_t *actions; /* NULL: no step, but two states that `agent` cannot tell apart */
+    const size_t *actions; /* nullptr: no step, but two states that `agent` cannot tell apart */
     size_t agent;          /* or NONE */
 } McmasEdge;
 

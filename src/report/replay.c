@@ -12,7 +12,7 @@ enum { MOST_OUTCOMES = 10000, MOST_DETOURS = 1000000 };
 /* A point of the search: `matched` saved steps are behind it. */
 typedef struct Visit {
     const struct Visit *parent;
-    const Step *step; /* that led here; NULL if a silent one was passed over */
+    const Step *step; /* that led here; nullptr if a silent one was passed over */
     size_t matched;
     size_t length; /* of the run */
     uint64_t hash; /* of the state */
@@ -48,7 +48,7 @@ static bool read_value(const Replay *replay, const char *text, Change *change)
 {
     const System *system = replay->setting.system;
     const Variable *variable = &system->variables.items[system_slot_variable(system, change->slot)];
-    change->value = variable->type == TYPE_INT ? strtoll(text, NULL, 10) : variable->low;
+    change->value = variable->type == TYPE_INT ? strtoll(text, nullptr, 10) : variable->low;
     while (variable->type != TYPE_INT && change->value < variable->high &&
            !string_equal(system_value_text(replay->arena, variable, change->value), text))
         change->value++;
@@ -64,8 +64,8 @@ static const char *restart(Replay *replay)
         if (story_shows_slot(system, slot))
             map_put(replay->arena, &replay->slot_by_name, fact_at(replay, slot, state[slot]).name,
                     slot);
-    ChangeList values = {0};
-    const Fact *differing = NULL;
+    ChangeList values = {};
+    const Fact *differing = nullptr;
     for (size_t i = 0; i < replay->saved->start.count; i++) {
         const Fact *fact = &replay->saved->start.items[i];
         Change change = {.slot = map_get(&replay->slot_by_name, fact->name)};
@@ -79,17 +79,17 @@ static const char *restart(Replay *replay)
         LIST_PUSH(replay->arena, &values, change);
     }
     if (!differing || walk_restart_with(replay->walk, values))
-        return NULL;
+        return nullptr;
     return string_format(replay->arena, "no initial state has its values, such as %s = %s",
                          differing->name, differing->value);
 }
 
-/* NULL if the step leaves every variable that both sides know as the saved one did. */
+/* nullptr if the step leaves every variable that both sides know as the saved one did. */
 static const char *compare_effects(const Replay *replay, const Step *step, FactList wanted)
 {
     const int64_t *state = walk_state(replay->walk);
-    Map changed = {0};
-    Map expected = {0};
+    Map changed = {};
+    Map expected = {};
     for (size_t i = 0; i < step->changes.count; i++)
         map_put_bytes(replay->arena, &changed, &step->changes.items[i].slot, sizeof(size_t), i);
     for (size_t i = 0; i < wanted.count; i++) {
@@ -112,7 +112,7 @@ static const char *compare_effects(const Replay *replay, const Step *step, FactL
         Fact fact = fact_at(replay, change.slot, change.value);
         return string_format(replay->arena, "now also sets %s = %s", fact.name, fact.value);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void offer(Replay *replay, const Visit *from, const Step *step, bool matches)
@@ -120,9 +120,9 @@ static void offer(Replay *replay, const Visit *from, const Step *step, bool matc
     const int64_t *state = walk_state(replay->walk);
     Visit next = *from;
     next.parent = from;
-    next.step = step ? arena_copy(replay->arena, step, 1, sizeof *step) : NULL;
+    next.step = step ? arena_copy(replay->arena, step, 1, sizeof *step) : nullptr;
     next.matched += matches;
-    next.length += step != NULL;
+    next.length += step != nullptr;
     for (size_t i = 0; step && i < step->changes.count; i++) {
         Change change = step->changes.items[i];
         next.hash ^=
@@ -149,7 +149,7 @@ static void offer_joint_steps(Replay *replay, const Visit *from, const StoryStep
 {
     const System *system = replay->setting.system;
     size_t *actions = ARENA_ARRAY(replay->arena, size_t, system->components.count);
-    Map move_by_agent = {0};
+    Map move_by_agent = {};
     for (size_t i = 0; i < wanted->moves.count; i++)
         map_put(replay->arena, &move_by_agent, wanted->moves.items[i].agent, i);
     size_t known_agents = 0;
@@ -212,7 +212,7 @@ static void expand(Replay *replay, const Visit *from)
     const System *system = replay->setting.system;
     const SavedTrace *saved = replay->saved;
     const StoryStep *wanted =
-        from->matched < saved->steps.count ? &saved->steps.items[from->matched] : NULL;
+        from->matched < saved->steps.count ? &saved->steps.items[from->matched] : nullptr;
     if (system->composition == COMPOSE_SYNCHRONOUS) {
         if (wanted)
             offer_joint_steps(replay, from, wanted);
@@ -220,11 +220,11 @@ static void expand(Replay *replay, const Visit *from)
     }
     size_t own = wanted ? wanted->session : 0;
     if (wanted && wanted->is_silent)
-        offer(replay, from, NULL, true);
+        offer(replay, from, nullptr, true);
     else
         for (size_t session = own ? own : 1; session <= (own ? own : system->session_count);
              session++)
-            offer_events(replay, from, session, NULL);
+            offer_events(replay, from, session, nullptr);
     if (wanted)
         offer_events(replay, from, own ? own : 1, wanted);
 }
@@ -267,13 +267,13 @@ static const Visit *search(Replay *replay)
             walk_take(replay->walk, visit->step);
         if (visit->matched > replay->furthest->matched) {
             replay->furthest = visit;
-            replay->mismatch = NULL;
+            replay->mismatch = nullptr;
         }
         if (completes(replay, visit))
             return visit;
         expand(replay, visit);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void return_to_furthest(const Replay *replay)
@@ -295,7 +295,7 @@ static const char *why_not(const Replay *replay, const StoryStep *step)
     for (size_t i = 0; i < system->events.count && !is_known; i++)
         is_known = bears_label(replay, &system->events.items[i], step);
     /* An action behind a guard that is constantly false has no event. */
-    const Graph *graph = is_known ? NULL : replay->setting.protocol->spec->graph;
+    const Graph *graph = is_known ? nullptr : replay->setting.protocol->spec->graph;
     for (size_t i = 0; !is_known && i < graph->nodes.count; i++)
         is_known = string_equal(node_name(&graph->nodes.items[i]), step->action);
     if (step->session > system->session_count)
@@ -336,5 +336,5 @@ const char *replay_saved(Arena *arena, const SavedTrace *saved, Setting setting,
     }
     if (saved->ending == ENDING_LOOP)
         walk_close_loop(walk, end->loop_start);
-    return NULL;
+    return nullptr;
 }

@@ -20,8 +20,8 @@ typedef struct {
 /* Reads what story_saved wrote. */
 SavedTrace saved_trace_read(Arena *arena, Diagnostics *diagnostics, const Source *source);
 
-/* Leaves the walk as far along the saved trace as the model allows. Returns NULL if that is all the
- * way, or else what stands in the way. */
+/* Leaves the walk as far along the saved trace as the model allows. Returns nullptr if that is all
+ * the way, or else what stands in the way. */
 const char *replay_saved(Arena *arena, const SavedTrace *saved, Setting setting, Walk *walk);
 
 #endif

@@ -5,7 +5,7 @@
 
 Tally chapter_tally(const Chapter *chapter)
 {
-    Tally tally = {0};
+    Tally tally = {};
     for (size_t i = 0; i < chapter->outcome.results.count; i++) {
         tally.verdicts[chapter->outcome.results.items[i].verdict]++;
         tally.vacuous += chapter->outcome.results.items[i].is_vacuous;
@@ -42,7 +42,7 @@ const char *verdict_name(Verdict verdict)
 
 StringList model_agents(Arena *arena, const LoadedModel *model)
 {
-    StringList names = {0};
+    StringList names = {};
     for (size_t i = model->first_agent; i < model->system->agents.count; i++)
         LIST_PUSH(arena, &names, model->system->agents.items[i].name);
     return names;
@@ -58,7 +58,7 @@ const char *place_text(Arena *arena, const char *path, uint32_t line, uint32_t c
 
 const char *position_text(Arena *arena, Position position)
 {
-    return place_text(arena, position.source ? position.source->path : NULL, position.line,
+    return place_text(arena, position.source ? position.source->path : nullptr, position.line,
                       position.column);
 }
 

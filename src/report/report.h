@@ -9,7 +9,7 @@
 typedef struct {
     LoadedModel model;
     Outcome outcome;
-    const Story **stories; /* by result; NULL where there is none */
+    const Story **stories; /* by result; nullptr where there is none */
 } Chapter;
 
 /* A file, or a diagram in it, that gave no model. */
@@ -51,7 +51,7 @@ const char *verdict_name(Verdict verdict);
 /* The agents that a user would count. */
 StringList model_agents(Arena *arena, const LoadedModel *model);
 
-/* "file:line:column", as far as it is known; NULL if not even the file is. */
+/* "file:line:column", as far as it is known; nullptr if not even the file is. */
 const char *place_text(Arena *arena, const char *path, uint32_t line, uint32_t column);
 const char *position_text(Arena *arena, Position position);
 

@@ -14,7 +14,7 @@ typedef struct {
 
 static const char *const save_hint = "save a trace with --save-trace";
 
-static _Noreturn void refuse(const Reader *reader, const char *fault)
+[[noreturn]] static void refuse(const Reader *reader, const char *fault)
 {
     diagnostics_fail(reader->diagnostics, (Position){.source = reader->source}, save_hint,
                      "in %s: %s", reader->part, fault);
@@ -22,7 +22,7 @@ static _Noreturn void refuse(const Reader *reader, const char *fault)
 
 static FactList read_facts(const Reader *reader, json_t *object)
 {
-    FactList facts = {0};
+    FactList facts = {};
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
         const char *name = json_object_iter_key(at);
         const char *value = json_string_value(json_object_iter_value(at));
@@ -40,8 +40,8 @@ static StoryStep read_step(const Reader *reader, json_t *object)
     StoryStep step = {.node = NONE};
     json_int_t session = 0;
     int is_silent = false;
-    json_t *moves = NULL;
-    json_t *changes = NULL;
+    json_t *moves = nullptr;
+    json_t *changes = nullptr;
     json_error_t error;
     if (json_unpack_ex(object, &error, 0, "{s:s, s:s, s?I, s?b, s?o, s?o}", "agent", &step.agent,
                        "action", &step.action, "session", &session, "silent", &is_silent, "moves",
@@ -98,9 +98,9 @@ static json_t *parse(const Reader *reader)
 SavedTrace saved_trace_read(Arena *arena, Diagnostics *diagnostics, const Source *source)
 {
     Reader reader = {arena, diagnostics, source, "the trace"};
-    json_t *start = NULL;
-    json_t *steps = NULL;
-    json_t *loop = NULL;
+    json_t *start = nullptr;
+    json_t *steps = nullptr;
+    json_t *loop = nullptr;
     const char *ending = "open";
     json_error_t error;
     if (json_unpack_ex(parse(&reader), &error, 0, "{s?o, s:o, s?o, s?s}", "start", &start, "steps",

@@ -18,7 +18,7 @@ typedef struct {
 } Screen;
 
 Screen screen_new(Arena *arena, TextStyle style);
-PRINTF_LIKE(3, 4) void screen_addf(Screen *screen, Ink ink, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] void screen_addf(Screen *screen, Ink ink, const char *format, ...);
 void screen_end_line(Screen *screen);
 
 /* Adds blanks up to a column, and at least `gap` of them. */

@@ -59,7 +59,7 @@ const char *readings_text(Arena *arena, const LoadedModel *model)
     if (!model->protocol)
         return "";
     const Spec *spec = model->protocol->spec;
-    Screen screen = screen_new(arena, (TextStyle){0});
+    Screen screen = screen_new(arena, (TextStyle){});
     screen_addf(&screen, INK_PLAIN, "How the labels of %s were read:", model->file);
     screen_end_line(&screen);
     for (size_t i = 0; i < spec->readings.count; i++) {

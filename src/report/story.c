@@ -65,7 +65,7 @@ static const char *find_addressee(Arena *arena, Setting setting, const Event *ev
             event->agent == commitment->debtor ? commitment->creditor : commitment->debtor;
         return agent_text(arena, setting, other, session);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void describe_event(Arena *arena, Setting setting, const Step *step, StoryStep *told)
@@ -155,7 +155,7 @@ static IndexList involved_sessions(Arena *arena, const System *system, const Tra
         for (size_t j = 0; j < step->changes.count; j++)
             involved[system_slot_session(system, step->changes.items[j].slot)] = true;
     }
-    IndexList sessions = {0};
+    IndexList sessions = {};
     for (size_t session = 1; session <= system->session_count; session++)
         if (involved[session] || system->session_count <= SMALL_COMMUNITY)
             LIST_PUSH(arena, &sessions, session);
@@ -188,7 +188,7 @@ Ending story_ending_in(Arena *arena, Setting setting, const int64_t *state)
         return ENDING_OPEN;
     return setting.protocol &&
                    interpreter_value(arena, system, system->predicates.items[PREDICATE_FINAL],
-                                     state, 0, NULL)
+                                     state, 0, nullptr)
                ? ENDING_FINAL
                : ENDING_DEADLOCK;
 }
@@ -240,7 +240,7 @@ static const char *remark_text(Arena *arena, const StoryRemark *told)
 
 static bool is_quantified_by(const Expr *path, const Expr *whole)
 {
-    whole = whole ? expr_meaning(whole) : NULL;
+    whole = whole ? expr_meaning(whole) : nullptr;
     return whole && (whole->kind == EXPR_ALL_PATHS || whole->kind == EXPR_SOME_PATH) &&
            whole->operands[0] == path;
 }

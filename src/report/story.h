@@ -9,7 +9,7 @@
 /* What the words come from. */
 typedef struct {
     const System *system;
-    const Protocol *protocol; /* NULL for ISPL */
+    const Protocol *protocol; /* nullptr for ISPL */
 } Setting;
 
 /* A variable or a commitment, with its value. */
@@ -44,7 +44,7 @@ typedef struct {
     bool is_stay; /* a dead end repeats */
     size_t node;  /* of the diagram, or NONE */
     Position position;
-    const char *addressee; /* the other party to the first commitment that it acts on, or NULL */
+    const char *addressee; /* the other party to the first commitment that it acts on, or nullptr */
     LIST(Move) moves;
     FactList changes;
     WhereaboutsList tokens; /* afterwards, of the sessions in which they moved */
@@ -54,10 +54,10 @@ typedef struct Story Story;
 
 typedef struct {
     const Remark *remark;
-    const char *formula; /* as the user wrote it; NULL if the user did not */
-    const char *agent;   /* or NULL */
+    const char *formula; /* as the user wrote it; nullptr if the user did not */
+    const char *agent;   /* or nullptr */
     const char *text;    /* a sentence without its full stop */
-    const Story *branch; /* or NULL */
+    const Story *branch; /* or nullptr */
 } StoryRemark;
 
 /* What follows the last step. */
@@ -75,7 +75,7 @@ struct Story {
     LIST(StoryRemark) remarks; /* in the order of the steps */
 };
 
-/* `formula` is what the trace is evidence about, or NULL. */
+/* `formula` is what the trace is evidence about, or nullptr. */
 Story *story_tell(Arena *arena, Setting setting, const Trace *trace, const Expr *formula);
 
 /* All but where the tokens are afterwards. */

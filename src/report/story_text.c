@@ -56,7 +56,7 @@ static Columns measure(Arena *arena, const StoryStep *steps, size_t count, size_
 
 static StringList fact_texts(Arena *arena, FactList facts)
 {
-    StringList texts = {0};
+    StringList texts = {};
     for (size_t i = 0; i < facts.count; i++)
         LIST_PUSH(arena, &texts, story_fact_text(arena, &facts.items[i]));
     return texts;
@@ -64,7 +64,7 @@ static StringList fact_texts(Arena *arena, FactList facts)
 
 static void add_action(Screen *screen, const StoryStep *step)
 {
-    StringList moves = {0};
+    StringList moves = {};
     for (size_t i = 0; i < step->moves.count; i++)
         LIST_PUSH(screen->arena, &moves,
                   string_format(screen->arena, "%s: %s", step->moves.items[i].agent,
@@ -113,7 +113,7 @@ static FactList notable_facts(Arena *arena, const Story *story, const int64_t *s
     const System *system = story->setting.system;
     bool *is_said = ARENA_ARRAY(arena, bool, system->variables.count);
     bool *differs = ARENA_ARRAY(arena, bool, system->variables.count);
-    FactList notable = {0};
+    FactList notable = {};
     for (size_t i = 0; i < story->start.count; i++) {
         size_t slot = story->start.items[i].slot;
         size_t variable = system_slot_variable(system, slot);
@@ -216,7 +216,7 @@ static const char *ending_text(Arena *arena, const Story *story)
     case ENDING_DEADLOCK:
         return "deadlock: no step is possible";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -267,7 +267,7 @@ void screen_add_tokens(Screen *screen, const Story *story, size_t indent)
     Arena *arena = screen->arena;
     const int64_t *state =
         interpreter_state_at(arena, story->setting.system, story->trace, story->steps.count);
-    StringList places = {0};
+    StringList places = {};
     for (size_t i = 0; story->setting.protocol && i < story->sessions.count; i++) {
         size_t session = story->sessions.items[i];
         HoldingList holdings = protocol_holdings(arena, story->setting.protocol, state, session);

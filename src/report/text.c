@@ -184,13 +184,13 @@ static bool is_merely_unknown(const Result *result)
 /* Results that are unknown for one reason are told together. */
 static void add_unknowns(Screen *screen, const Outcome *outcome)
 {
-    Map told = {0};
+    Map told = {};
     for (size_t i = 0; i < outcome->results.count; i++) {
         const char *obstacle = outcome->results.items[i].obstacle;
         if (!is_merely_unknown(&outcome->results.items[i]) || map_get(&told, obstacle) != NONE)
             continue;
         map_put(screen->arena, &told, obstacle, i);
-        StringList names = {0};
+        StringList names = {};
         for (size_t j = i; j < outcome->results.count; j++) {
             const Result *result = &outcome->results.items[j];
             if (is_merely_unknown(result) && string_equal(result->obstacle, obstacle))
@@ -267,7 +267,7 @@ static void add_chapter_line(Screen *screen, const Chapter *chapter)
 {
     const char *subject = model_title(screen->arena, &chapter->model);
     Verdict verdict = chapter_verdict(chapter);
-    StringList names = {0};
+    StringList names = {};
     for (size_t i = 0; i < chapter->outcome.results.count && verdict == VERDICT_FAILS; i++)
         if (chapter->outcome.results.items[i].verdict == verdict)
             LIST_PUSH(screen->arena, &names, chapter->outcome.results.items[i].name);
@@ -279,7 +279,7 @@ static void add_chapter_line(Screen *screen, const Chapter *chapter)
 
 static void add_overview(Screen *screen, const Report *report)
 {
-    Tally models = {0};
+    Tally models = {};
     size_t refused = 0;
     screen_addf(screen, INK_BOLD, "Summary");
     screen_end_line(screen);

@@ -37,7 +37,7 @@ static Parser parser_of(const Scope *scope, TokenList tokens)
 static TokenList tokens_of(const Scope *scope, const Source *source)
 {
     source_require_utf8(source, scope->diagnostics);
-    TokenList tokens = {0};
+    TokenList tokens = {};
     Position start = {source, 1, 1};
     lexer_add(scope->arena, &tokens, source->text, start, LEX_WITH_COMMENTS);
     lexer_finish(scope->arena, &tokens, start);
@@ -60,16 +60,16 @@ static void read_definition(Scope *scope, Parser *parser, bool is_constant)
     scope_define(scope, name, parser_formula(parser), is_constant);
 }
 
-/* The colon after a name such as `safety` or `no-double-payment`; NULL if there is no name. */
+/* The colon after a name such as `safety` or `no-double-payment`; nullptr if there is no name. */
 static const Token *colon_after_name(const Token *first)
 {
     if (first->kind == TOKEN_END || first->kind == TOKEN_SYMBOL)
-        return NULL;
+        return nullptr;
     const Token *token = first + 1;
     while (!token->follows_space && (token->kind == TOKEN_WORD || token->kind == TOKEN_NUMBER ||
                                      token_is(token, "-") || token_is(token, ".")))
         token++;
-    return token_is(token, ":") ? token : NULL;
+    return token_is(token, ":") ? token : nullptr;
 }
 
 static const char *read_property_name(Declarations *declarations, Parser *parser,
@@ -108,7 +108,7 @@ static void read_named_property(Declarations *declarations, Parser *parser)
         parser_name(parser, "the property's name", hint);
         parser_expect(parser, ":", hint);
     }
-    read_property(declarations, parser, NULL);
+    read_property(declarations, parser, nullptr);
 }
 
 static void read_condition(Declarations *declarations, Parser *parser, const Token *keyword)
@@ -118,7 +118,7 @@ static void read_condition(Declarations *declarations, Parser *parser, const Tok
     LIST_PUSH(parser->arena, &declarations->conditions, condition);
 }
 
-static _Noreturn void fail_unknown_keyword(const Scope *scope, const Token *token)
+[[noreturn]] static void fail_unknown_keyword(const Scope *scope, const Token *token)
 {
     StringList keywords = {.items = arena_copy(scope->arena, KEYWORDS, 1, sizeof KEYWORDS),
                            .count = COUNT_OF(KEYWORDS)};
@@ -171,7 +171,7 @@ static void override_constant(Scope *scope, const char *text)
     parser_expect(&parser, "=", hint);
     Definition *definition = scope_find(scope, name->value);
     if (!definition || !definition->is_constant) {
-        StringList constants = {0};
+        StringList constants = {};
         for (size_t i = 0; i < scope->definitions.count; i++)
             if (scope->definitions.items[i].is_constant)
                 LIST_PUSH(scope->arena, &constants, scope->definitions.items[i].name->text);

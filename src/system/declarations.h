@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     Scope *scope;
     /* Reads the rest of a declaration that only diagrams have, or returns false to leave a `fair`
-     * one to be read as a condition. If NULL, such declarations are refused. */
+     * one to be read as a condition. If nullptr, such declarations are refused. */
     bool (*read_other)(void *context, Parser *parser, const Token *keyword);
     void *context;
 

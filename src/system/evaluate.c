@@ -131,5 +131,5 @@ static int64_t value_of(const Scope *scope, const Expr *expr)
 int64_t interpreter_value(Arena *arena, const System *system, const Expr *expr,
                           const int64_t *state, size_t self, const Step *step)
 {
-    return value_of(&(Scope){arena, system, state, self, step, NULL}, expr);
+    return value_of(&(Scope){arena, system, state, self, step, nullptr}, expr);
 }

@@ -15,7 +15,7 @@ bool interpreter_is_initial(Arena *arena, const System *system, const int64_t *s
     }
     size_t sessions = system->initial->uses & USES_SELF ? system->session_count : 1;
     for (size_t session = 1; session <= sessions; session++)
-        if (!interpreter_value(arena, system, system->initial, state, session, NULL))
+        if (!interpreter_value(arena, system, system->initial, state, session, nullptr))
             return false;
     return true;
 }
@@ -25,13 +25,13 @@ static bool assign_as(Arena *arena, const System *system, const int64_t *state,
 {
     int64_t session = (int64_t)self;
     if (assignment->session) {
-        session = interpreter_value(arena, system, assignment->session, state, self, NULL);
+        session = interpreter_value(arena, system, assignment->session, state, self, nullptr);
         if (session < 1 || (size_t)session > system->session_count)
             return false;
     }
     return changes_add(arena, system, &step->changes,
                        system_slot(system, assignment->variable, (size_t)session),
-                       interpreter_value(arena, system, assignment->value, state, self, NULL));
+                       interpreter_value(arena, system, assignment->value, state, self, nullptr));
 }
 
 static bool assign(Arena *arena, const System *system, const int64_t *state,
@@ -43,7 +43,7 @@ static bool assign(Arena *arena, const System *system, const int64_t *state,
         return assign_as(arena, system, state, assignment, step->session, step);
     for (size_t session = 1; session <= system->session_count; session++) {
         if (event->takes_part &&
-            !interpreter_value(arena, system, event->takes_part, state, session, NULL))
+            !interpreter_value(arena, system, event->takes_part, state, session, nullptr))
             continue;
         if (!assign_as(arena, system, state, assignment, session, step))
             return false;
@@ -55,7 +55,7 @@ bool interpreter_fire(Arena *arena, const System *system, const int64_t *state, 
                       size_t session, Step *step)
 {
     const Event *fired = &system->events.items[event];
-    if (!interpreter_value(arena, system, fired->guard, state, session, NULL))
+    if (!interpreter_value(arena, system, fired->guard, state, session, nullptr))
         return false;
     *step = (Step){.event = event, .session = fired->per_session ? session : 0};
     for (size_t i = 0; i < fired->assignments.count; i++)
@@ -68,7 +68,7 @@ StepList interpreter_steps(Arena *arena, const System *system, const int64_t *st
 {
     if (system->composition == COMPOSE_SYNCHRONOUS)
         return joint_steps(arena, system, state, limit);
-    StepList steps = {0};
+    StepList steps = {};
     for (size_t session = 0; session <= system->session_count; session++) {
         for (size_t event = 0; event < system->events.count && steps.count < limit; event++) {
             Step step;

@@ -6,7 +6,7 @@
 #include "system/trace.h"
 
 /* The value of an expression whose only modality is EXPR_STEP. `step` is what EXPR_STEP and
- * EXPR_CHOSEN ask about; NULL is no step. `arena` is for scratch. */
+ * EXPR_CHOSEN ask about; nullptr is no step. `arena` is for scratch. */
 int64_t interpreter_value(Arena *arena, const System *system, const Expr *expr,
                           const int64_t *state, size_t self, const Step *step);
 

@@ -41,11 +41,11 @@ static bool contains(const Results *results, ChangeList changes)
 /* The different things that an update can do; none if it blocks the joint action. */
 static Results results_of(const Joint *joint, const Update *update)
 {
-    Results results = {0};
+    Results results = {};
     bool enabled = false;
     for (size_t i = 0; i < update->lines.count; i++) {
         const UpdateLine *line = &update->lines.items[i];
-        ChangeList changes = {0};
+        ChangeList changes = {};
         if (!value_of(joint, line->guard))
             continue;
         enabled = true;
@@ -53,7 +53,7 @@ static Results results_of(const Joint *joint, const Update *update)
             LIST_PUSH(joint->arena, &results, changes);
     }
     if (!enabled)
-        LIST_PUSH(joint->arena, &results, (ChangeList){0});
+        LIST_PUSH(joint->arena, &results, (ChangeList){});
     return results;
 }
 
@@ -72,7 +72,7 @@ bool joint_step_is_allowed(Arena *arena, const System *system, const int64_t *st
             return false;
         for (size_t u = 0; u < component->updates.count; u++) {
             const Update *update = &component->updates.items[u];
-            ChangeList own = {0};
+            ChangeList own = {};
             for (size_t i = 0; i < step->changes.count; i++)
                 if (index_list_find(&update->variables, step->changes.items[i].slot) != NONE)
                     LIST_PUSH(arena, &own, step->changes.items[i]);
@@ -114,7 +114,7 @@ typedef struct {
 static const Update *add_steps(Arena *arena, const Joint *joint, StepList *steps, size_t limit)
 {
     const System *system = joint->system;
-    LIST(Dial) dials = {0};
+    LIST(Dial) dials = {};
     for (size_t c = 0; c < system->components.count; c++) {
         const Component *component = &system->components.items[c];
         for (size_t u = 0; u < component->updates.count; u++) {
@@ -142,7 +142,7 @@ static const Update *add_steps(Arena *arena, const Joint *joint, StepList *steps
         changes_settle(&step.changes, joint->state);
         LIST_PUSH(arena, steps, step);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The first allowed action at or after `from`, or NONE. */
@@ -175,7 +175,7 @@ StepList joint_steps(Arena *arena, const System *system, const int64_t *state, s
     size_t *actions = ARENA_ARRAY(arena, size_t, count);
     bool *matters = ARENA_ARRAY(arena, bool, count);
     Joint joint = {arena, system, state, {.event = NONE, .actions = actions}};
-    StepList steps = {0};
+    StepList steps = {};
     for (size_t c = 0; c < count; c++) {
         actions[c] = allowed_from(&joint, c, 0);
         if (actions[c] == NONE && system->components.items[c].actions.count > 0)

@@ -16,7 +16,7 @@ typedef enum {
 typedef struct {
     ClaimKind kind;
     const Expr *formula;
-    const char *failure; /* a sentence for when it fails; may be NULL for a property */
+    const char *failure; /* a sentence for when it fails; may be nullptr for a property */
     size_t node;         /* of the diagram, to blame; or NONE */
     size_t agent;        /* to blame; or NONE */
     Position position;

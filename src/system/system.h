@@ -41,8 +41,8 @@ typedef struct {
  * or two assignments give one variable different values, the step does not exist. */
 typedef struct {
     size_t variable;
-    /* For a variable that is per session: whose copy, where no such session means no step. NULL is
-     * the event's own session or, for an event that is not per session, each session that takes
+    /* For a variable that is per session: whose copy, where no such session means no step. nullptr
+     * is the event's own session or, for an event that is not per session, each session that takes
      * part, with `self` in `value` meaning that session. */
     const Expr *session;
     const Expr *value;
@@ -55,7 +55,7 @@ typedef struct {
     const Expr *guard;
     AssignmentList assignments;
     /* If it is not per session: whether session `self` is involved, as some session is wherever
-     * the guard holds. NULL: all are. */
+     * the guard holds. nullptr: all are. */
     const Expr *takes_part;
     IndexList tags; /* what EXPR_STEP matches */
 
@@ -71,7 +71,7 @@ typedef struct {
  * at once. Component i is agent i. */
 typedef struct {
     const Expr *guard;   /* may use EXPR_CHOSEN, as may the rest */
-    const Expr *defined; /* where false the line is enabled but yields nothing; NULL: true */
+    const Expr *defined; /* where false the line is enabled but yields nothing; nullptr: true */
     AssignmentList assignments;
     Position position;
 } UpdateLine;
@@ -93,11 +93,11 @@ typedef struct {
  * uses `self` stands for one condition per session. Neither has past or open future operators;
  * only `response` may use EXPR_STEP. Nested path quantifiers ignore fairness. */
 typedef struct {
-    const Expr *request; /* NULL: always */
+    const Expr *request; /* nullptr: always */
     const Expr *response;
     const char *text; /* the declaration that it comes from */
     Position position;
-    /* Where `response` differs from what was declared, which must be nowhere; may be NULL. */
+    /* Where `response` differs from what was declared, which must be nowhere; may be nullptr. */
     const Expr *discrepancy;
 } Fairness;
 typedef LIST(Fairness) FairnessList;
@@ -143,7 +143,7 @@ size_t system_slot_session(const System *system, size_t slot);
 /* A variable that is not per session has spare slots, which hold 0. */
 bool system_slot_is_used(const System *system, size_t slot);
 
-/* `session` may be NULL. */
+/* `session` may be nullptr. */
 const Expr *system_variable_expr(Arena *arena, const System *system, size_t variable,
                                  const Expr *session);
 const Expr *system_self_expr(Arena *arena, const System *system);

@@ -32,7 +32,7 @@ static Trace write_run(Arena *arena, const System *system, const int64_t *start,
             continue;
         }
         if (*letters == '/') {
-            Trace branch = write_run(arena, system, state, NULL, letters + 1);
+            Trace branch = write_run(arena, system, state, nullptr, letters + 1);
             const Expr *promise = formula->operands[0]->operands[0]->operands[1];
             LIST_PUSH(arena, &trace.remarks,
                       (Remark){REMARK_BRANCH, trace.steps.count, promise, .agent = NONE,
@@ -50,7 +50,7 @@ typedef struct {
     const char *declarations;
     const char *run;
     bool holds;
-    const char *flaw; /* a part of it; NULL if the run is evidence */
+    const char *flaw; /* a part of it; nullptr if the run is evidence */
 } Case;
 
 static void expect(Arena *arena, Case test)
@@ -61,14 +61,14 @@ static void expect(Arena *arena, Case test)
     troth_add_property(job, "AG false");
     assert_int_equal(troth_load_text(job, "diagram", diagram, strlen(diagram)), TROTH_OK);
     troth_model *model = troth_model_at(job, 0);
-    assert_int_equal(troth_check(model, NULL, NULL), TROTH_OK);
+    assert_int_equal(troth_check(model, nullptr, nullptr), TROTH_OK);
     const Protocol *protocol = model->chapter.outcome.protocol;
     const Claim *claim = protocol->spec->properties.items[0].claims.items;
     const Outcome *outcome = &model->chapter.outcome;
     const int64_t *start = outcome->results.items[outcome->results.count - 1].trace->start;
     Trace trace = write_run(arena, outcome->system, start, claim->formula, test.run);
     const char *flaw = evidence_flaw(arena, &protocol->system, claim, test.holds, &trace);
-    if (test.flaw ? !flaw || !strstr(flaw, test.flaw) : flaw != NULL)
+    if (test.flaw ? !flaw || !strstr(flaw, test.flaw) : flaw != nullptr)
         fail_msg("%s on %s: %s", test.declarations, test.run, flaw ? flaw : "accepted");
     troth_free(job);
 }
@@ -76,40 +76,40 @@ static void expect(Arena *arena, Case test)
 static void tells_evidence_from_other_runs(void **state)
 {
     static const Case cases[] = {
-        {"property p: AG last = 0", "ab", false, NULL},
+        {"property p: AG last = 0", "ab", false, nullptr},
         {"property p: AG last = 0", "aa", false, "bear"},
         {"property p: AG last = 0", "a(a", false, "bear"},
-        {"property p: AF b", "a(a", false, NULL},
+        {"property p: AF b", "a(a", false, nullptr},
         {"property p: AF b", "aa", false, "bear"},
         {"property p: AF b", "ba(a", false, "bear"},
-        {"property p: G F b", "ba(a", false, NULL},
+        {"property p: G F b", "ba(a", false, nullptr},
         {"property p: G F b", "a(ba", false, "bear"},
-        {"property p: a U b", "a(a", false, NULL},
+        {"property p: a U b", "a(a", false, nullptr},
         {"property p: a W b", "a(a", false, "bear"},
-        {"property p: G (a -> X b)", "aa", false, NULL},
+        {"property p: G (a -> X b)", "aa", false, nullptr},
         {"property p: G (a -> X b)", "aba", false, "bear"},
-        {"property p: G (a so last = 1)", "aa", false, NULL},
-        {"property p: G (b -> X- a)", "abb", false, NULL},
+        {"property p: G (a so last = 1)", "aa", false, nullptr},
+        {"property p: G (b -> X- a)", "abb", false, nullptr},
         {"property p: G (b -> X- a)", "a(ba", false, "bear"},
-        {"property p: G not (X- X- X- F- b)", "a(ba", false, NULL},
+        {"property p: G not (X- X- X- F- b)", "a(ba", false, nullptr},
         {"property p: G (last = 0 U- b -> a)", "a(a", false, "bear"},
-        {"property p: F G (G- a)", "a(ba", false, NULL},
-        {"property p: AG (last = 1 -> EF false)", "b", false, NULL},
+        {"property p: F G (G- a)", "a(ba", false, nullptr},
+        {"property p: AG (last = 1 -> EF false)", "b", false, nullptr},
         {"property p: AG (last = 1 -> EF false)", "a", false, "bear"},
         {"property p: AG EF b", "a(ba", false, "bear"},
-        {"property p: AG (last = 1 -> AF a)", "b/(b", false, NULL},
+        {"property p: AG (last = 1 -> AF a)", "b/(b", false, nullptr},
         {"property p: AG (last = 1 -> AF a)", "b/(ab", false, "branch"},
-        {"property p: AG (last = 1 -> AG F- a)", "b/b", false, NULL},
+        {"property p: AG (last = 1 -> AG F- a)", "b/b", false, nullptr},
         {"property p: AG (last = 1 -> AG F- a)", "ab/b", false, "branch"},
         {"fair last = 0\nproperty p: AG (last = 1 -> AF a)", "b/(b", false, "branch"},
-        {"property p: not EF b", "ab", false, NULL},
+        {"property p: not EF b", "ab", false, nullptr},
         {"property p: not EF b", "aa", false, "bear"},
-        {"property p: EG a", "a(a", true, NULL},
+        {"property p: EG a", "a(a", true, nullptr},
         {"property p: EG a", "aa", true, "bear"},
         {"property p: G b", "a(b", false, "does not allow"},
-        {"fair last = 1\nproperty p: AF false", "a(ba", false, NULL},
+        {"fair last = 1\nproperty p: AF false", "a(ba", false, nullptr},
         {"fair last = 1\nproperty p: AF false", "ba(a", false, "not fair"},
-        {"fair choices\nproperty p: AF false", "a(ba", false, NULL},
+        {"fair choices\nproperty p: AF false", "a(ba", false, nullptr},
         {"fair choices\nproperty p: AF false", "a(a", false, "not fair"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -119,5 +119,5 @@ static void tells_evidence_from_other_runs(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {FIXTURE_TEST(tells_evidence_from_other_runs)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

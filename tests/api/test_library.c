@@ -22,9 +22,8 @@ static troth_verdict verdict_of(const troth_model *model, const char *name)
     return troth_result_verdict(troth_result_named(model, name));
 }
 
-static void reads_verdicts_and_traces(void **state)
+static void reads_verdicts_and_traces(void **)
 {
-    (void)state;
     troth_job *job = troth_new();
     assert_int_equal(troth_define(job, "FLOOR=2"), TROTH_OK);
     assert_int_equal(troth_add_property(job, "idle: AG (price > 3 -> Haggle)"), TROTH_OK);
@@ -34,7 +33,7 @@ static void reads_verdicts_and_traces(void **state)
     assert_int_equal(verdict_of(model, "ends"), TROTH_UNKNOWN);
     assert_int_equal(troth_exit_status(job), 3);
 
-    assert_int_equal(troth_check(model, NULL, NULL), TROTH_OK);
+    assert_int_equal(troth_check(model, nullptr, nullptr), TROTH_OK);
     assert_string_equal(troth_model_states(model), "4");
     assert_int_equal(verdict_of(model, "ends"), TROTH_HOLDS);
     assert_true(troth_result_is_vacuous(troth_result_named(model, "idle")));
@@ -55,16 +54,15 @@ static void reads_verdicts_and_traces(void **state)
     troth_free(job);
 }
 
-static void survives_bad_input(void **state)
+static void survives_bad_input(void **)
 {
-    (void)state;
     troth_job *job = troth_new();
-    assert_int_equal(troth_load_text(job, "empty", NULL, 0), TROTH_BAD_INPUT);
+    assert_int_equal(troth_load_text(job, "empty", nullptr, 0), TROTH_BAD_INPUT);
     troth_diagnostic error = troth_diagnostic_at(job, troth_diagnostic_count(job) - 1);
     assert_true(error.is_error);
     assert_string_equal(error.path, "empty");
     assert_int_equal(load_sale(job), TROTH_OK);
-    assert_int_equal(troth_check(troth_model_at(job, 0), NULL, NULL), TROTH_OK);
+    assert_int_equal(troth_check(troth_model_at(job, 0), nullptr, nullptr), TROTH_OK);
     assert_int_equal(troth_exit_status(job), 2);
     troth_free(job);
 }
@@ -76,9 +74,8 @@ static void cancel_after_ends(void *job, troth_event event, const troth_model *m
         troth_cancel(job);
 }
 
-static void keeps_what_is_decided_when_cancelled(void **state)
+static void keeps_what_is_decided_when_cancelled(void **)
 {
-    (void)state;
     troth_job *job = troth_new();
     assert_int_equal(load_sale(job), TROTH_OK);
     troth_model *model = troth_model_at(job, 0);
@@ -90,9 +87,8 @@ static void keeps_what_is_decided_when_cancelled(void **state)
     troth_free(job);
 }
 
-static void simulates(void **state)
+static void simulates(void **)
 {
-    (void)state;
     troth_job *job = troth_new();
     troth_simulation *simulation;
     assert_int_equal(load_sale(job), TROTH_OK);
@@ -115,5 +111,5 @@ int main(void)
         cmocka_unit_test(keeps_what_is_decided_when_cancelled),
         cmocka_unit_test(simulates),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,21 +15,22 @@ static bool use_decimal_comma(Arena *arena)
     char folder[] = P_tmpdir "/troth-locale-XXXXXX";
     assert_non_null(mkdtemp(folder));
     Text ignored = {.arena = arena};
-    subprocess_filter((char *[]){"localedef", "-c", string_format(arena, "%s/comma", folder), NULL},
-                      definition, 60, &ignored);
+    subprocess_filter(
+        (char *[]){"localedef", "-c", string_format(arena, "%s/comma", folder), nullptr},
+        definition, 60, &ignored);
     setenv("LOCPATH", folder, 1);
     bool is_set = setlocale(LC_NUMERIC, "comma");
-    subprocess_filter((char *[]){"rm", "-r", folder, NULL}, "", 60, &ignored);
+    subprocess_filter((char *[]){"rm", "-r", folder, nullptr}, "", 60, &ignored);
     return is_set;
 }
 
 static const char *draw_pnaws(Arena *arena)
 {
     troth_job *job = troth_new();
-    const char *svg = NULL;
+    const char *svg = nullptr;
     assert_int_equal(troth_load_file(job, "examples/pnaws/pnaws.puml"), TROTH_OK);
     troth_export(troth_model_at(job, 0), TROTH_EXPORT_SVG, &svg);
-    svg = svg ? string_copy(arena, svg) : NULL;
+    svg = svg ? string_copy(arena, svg) : nullptr;
     troth_free(job);
     return svg;
 }
@@ -51,5 +52,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(draws_the_same_picture),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

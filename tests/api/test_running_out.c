@@ -26,22 +26,21 @@ static Chances clock_readings;
 
 static void *jansson_allocate(size_t bytes)
 {
-    return ++jansson_allocations.seen == jansson_allocations.at ? NULL : malloc(bytes);
+    return ++jansson_allocations.seen == jansson_allocations.at ? nullptr : malloc(bytes);
 }
 
 /* Time stands still but for one leap, which outlasts a result's first try and not the limit. */
 enum { TIME_LIMIT = 1000, LEAP = 400 };
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved
-int clock_gettime(clockid_t clock, struct timespec *now)
+int clock_gettime(clockid_t, struct timespec *now)
 {
-    (void)clock;
     bool has_leapt = ++clock_readings.seen >= clock_readings.at && clock_readings.at > 0;
     *now = (struct timespec){.tv_sec = has_leapt ? 1 + LEAP : 1};
     return 0;
 }
 
-/* NULL for what could not be had. */
+/* nullptr for what could not be had. */
 typedef struct {
     troth_job *job;
     troth_model *model;
@@ -70,7 +69,7 @@ static void simulate(Answers *answers)
         return;
     troth_simulation_text(simulation);
     const troth_trace *trace = troth_simulation_trace(simulation);
-    const char *saved_run = trace ? troth_trace_text(trace, TROTH_TRACE_SAVED) : NULL;
+    const char *saved_run = trace ? troth_trace_text(trace, TROTH_TRACE_SAVED) : nullptr;
     if (!saved_run)
         return;
     answers->saved_run = strdup(saved_run);
@@ -92,7 +91,7 @@ static Answers use_every_part(const char *path, Shortage shortage, size_t at)
     troth_set_time_limit(job, TIME_LIMIT);
     if (troth_load_file(job, path) == TROTH_OK) {
         answers.model = troth_model_at(job, 0);
-        troth_check(answers.model, NULL, NULL);
+        troth_check(answers.model, nullptr, nullptr);
         answers.chances[TIME] = clock_readings.seen;
         if (!string_ends_with(path, ".ispl"))
             troth_export(answers.model, TROTH_EXPORT_ISPL, &answers.export);
@@ -152,10 +151,7 @@ static void answers_rightly_or_not_at_all(void **state)
     forget(&right);
 }
 
-#define SUBJECT(file)                                                                              \
-    {                                                                                              \
-        file, answers_rightly_or_not_at_all, .initial_state = SUBJECTS file                        \
-    }
+#define SUBJECT(file) {file, answers_rightly_or_not_at_all, .initial_state = SUBJECTS file}
 
 int main(void)
 {
@@ -164,5 +160,5 @@ int main(void)
         SUBJECT("order.xmi"), SUBJECT("order.mdj"),
     };
     json_set_alloc_funcs(jansson_allocate, free);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

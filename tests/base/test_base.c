@@ -16,7 +16,7 @@ static void freeing_an_arena_frees_all_below_it(void **state)
     Arena *parent = arena_new(fixture->arena);
     Arena *child = arena_new(parent);
     arena_defer(child, count_call, &calls);
-    char *block = arena_resize_block(child, NULL, 3, 1);
+    char *block = arena_resize_block(child, nullptr, 3, 1);
     memcpy(block, "ab", 3);
     assert_string_equal(arena_resize_block(child, block, 1 << 20, 1), "ab");
     arena_free(parent);
@@ -59,7 +59,7 @@ static void a_map_agrees_with_an_array(void **state)
 {
     enum { KEYS = 500 };
     Fixture *fixture = *state;
-    Map map = {0};
+    Map map = {};
     size_t expected[KEYS];
     uint64_t seed = 1;
     for (size_t i = 0; i < KEYS; i++)
@@ -73,9 +73,8 @@ static void a_map_agrees_with_an_array(void **state)
     }
 }
 
-static void one_edit_is_counted_in_characters(void **state)
+static void one_edit_is_counted_in_characters(void **)
 {
-    (void)state;
     assert_true(string_one_edit_apart("join", "jion"));
     assert_true(string_one_edit_apart("challenges", "chalenges"));
     assert_true(string_one_edit_apart("seat", "seats"));
@@ -141,8 +140,8 @@ static void components_are_the_mutually_reachable(void **state)
     Fixture *fixture = *state;
     for (uint64_t round = 0; round < 500; round++) {
         uint64_t seed = round;
-        IndexList successors[VERTICES] = {0};
-        bool reaches[VERTICES][VERTICES] = {0};
+        IndexList successors[VERTICES] = {};
+        bool reaches[VERTICES][VERTICES] = {};
         for (size_t edges = random_below(&seed, 18); edges > 0; edges--) {
             size_t from = random_below(&seed, VERTICES);
             size_t to = random_below(&seed, VERTICES);
@@ -157,9 +156,8 @@ static void components_are_the_mutually_reachable(void **state)
     }
 }
 
-static void characters_are_counted_skipped_and_mended(void **state)
+static void characters_are_counted_skipped_and_mended(void **)
 {
-    (void)state;
     const char *text = "aé∴😀z";
     assert_int_equal(utf8_count(text, strlen(text)), 5);
     assert_string_equal(utf8_skip(text, 3), "😀z");
@@ -180,5 +178,5 @@ int main(void)
         FIXTURE_TEST(other_encodings_are_refused_where_they_show),
         FIXTURE_TEST(components_are_the_mutually_reachable),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -38,13 +38,13 @@ static void run_trials_on(DdKernel *kernel, Arena *arena, uint64_t variables,
         check(&trial);
         assert_truth(kernel, trial.f, &trial.fs);
         assert_sound_table(kernel);
-        dd_release(kernel, mark, NULL, 0);
+        dd_release(kernel, mark, nullptr, 0);
     }
 }
 
 static void run_trials(void **state, uint64_t variables, void (*check)(Trial *))
 {
-    const Shape shapes[] = {{0}, {2, 2, 0}, {3, 1, 0}, {1, 1, 1}, {2, 1, 1}};
+    const Shape shapes[] = {{}, {2, 2, 0}, {3, 1, 0}, {1, 1, 1}, {2, 1, 1}};
     Arena *arena = ((Fixture *)*state)->arena;
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         run_trials_on(kernel_of_shape(arena, TRUTH_BITS, shapes[i]), arena, variables, check);
@@ -68,7 +68,7 @@ static bool depends_on(const Truth *truth, size_t variable)
 
 static Dd cube_of(DdKernel *kernel, size_t variables)
 {
-    DdBitList copies[2] = {{(DdBit[TRUTH_BITS]){0}, 0, 0}, {(DdBit[TRUTH_BITS]){0}, 0, 0}};
+    DdBitList copies[2] = {{(DdBit[TRUTH_BITS]){}, 0, 0}, {(DdBit[TRUTH_BITS]){}, 0, 0}};
     for (DdBit variable = 0; variable < TRUTH_VARIABLES; variable++)
         if (variables >> variable & 1)
             copies[variable % 2].items[copies[variable % 2].count++] = variable / 2;
@@ -169,12 +169,13 @@ static void check_count_and_support(Trial *trial)
 {
     DdKernel *kernel = trial->kernel;
     const char *count = dd_count(kernel, trial->arena, trial->f, cube_of(kernel, ALL_VARIABLES));
-    assert_int_equal(strtoul(count, NULL, 10), rows_that_hold(&trial->fs));
+    assert_int_equal(strtoul(count, nullptr, 10), rows_that_hold(&trial->fs));
     size_t counted = random_below(&trial->seed, TRUTH_ROWS);
     for (size_t variable = 0; variable < TRUTH_VARIABLES; variable++)
         counted |= (size_t)depends_on(&trial->fs, variable) << variable;
     count = dd_count(kernel, trial->arena, trial->f, cube_of(kernel, counted));
-    assert_int_equal(strtoul(count, NULL, 10) << (TRUTH_VARIABLES - __builtin_popcountl(counted)),
+    assert_int_equal(strtoul(count, nullptr, 10)
+                         << (TRUTH_VARIABLES - __builtin_popcountl(counted)),
                      rows_that_hold(&trial->fs));
     DdBitList support = dd_support(kernel, trial->arena, trial->f);
     size_t found = 0;
@@ -238,5 +239,5 @@ int main(void)
         FIXTURE_TEST(counts_and_supports_match_truth_tables),
         FIXTURE_TEST(valuations_and_renaming_match_truth_tables),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -63,7 +63,7 @@ static bool their_value(BDD f, uint64_t row)
 
 static void assert_same(DdKernel *kernel, Arena *arena, uint64_t *seed, Pair pair, Dd all)
 {
-    assert_int_equal(strtoul(dd_count(kernel, arena, pair.ours, all), NULL, 10),
+    assert_int_equal(strtoul(dd_count(kernel, arena, pair.ours, all), nullptr, 10),
                      (unsigned long)bdd_satcount(pair.theirs));
     for (size_t i = 0; i < SAMPLED_ROWS; i++) {
         uint64_t row = random_below(seed, (size_t)1 << VARIABLES);
@@ -104,13 +104,13 @@ static void compare_with_buddy(DdKernel *kernel, Arena *arena)
 static void plain_diagrams_agree(void **state)
 {
     Arena *arena = ((Fixture *)*state)->arena;
-    compare_with_buddy(kernel_of_shape(arena, BITS, (Shape){0}), arena);
+    compare_with_buddy(kernel_of_shape(arena, BITS, (Shape){}), arena);
 }
 
 static void diagrams_agree_while_they_are_sifted(void **state)
 {
     Arena *arena = ((Fixture *)*state)->arena;
-    DdKernel *kernel = kernel_of_shape(arena, BITS, (Shape){0});
+    DdKernel *kernel = kernel_of_shape(arena, BITS, (Shape){});
     dd_sift_above(kernel, 16);
     compare_with_buddy(kernel, arena);
     assert_true(dd_statistics(kernel).siftings > 3);
@@ -130,9 +130,9 @@ int main(void)
         FIXTURE_TEST(blocks_agree),
     };
     bdd_init(1 << 18, 1 << 14);
-    bdd_gbc_hook(NULL);
+    bdd_gbc_hook(nullptr);
     bdd_setvarnum(VARIABLES);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     bdd_done();
     return failures;
 }

@@ -144,17 +144,17 @@ static void run_trials_on(DdKernel *kernel, Arena *arena, void (*check)(Trial *)
             add_random_event(&trial);
         trial.arena = arena_new(arena);
         trial.events = dd_events_new(trial.kernel, trial.arena, trial.given, trial.count);
-        dd_release(trial.kernel, mark, NULL, 0);
+        dd_release(trial.kernel, mark, nullptr, 0);
         ask_about_random_sets(&trial, check);
         assert_sound_table(trial.kernel);
-        dd_release(trial.kernel, mark, NULL, 0);
+        dd_release(trial.kernel, mark, nullptr, 0);
         arena_free(trial.arena);
     }
 }
 
 static void run_trials(void **state, void (*check)(Trial *))
 {
-    const Shape shapes[] = {{0}, {2, 2, 0}, {2, 3, 0}, {4, 1, 0}, {1, 6, 0}, {3, 1, 1}};
+    const Shape shapes[] = {{}, {2, 2, 0}, {2, 3, 0}, {4, 1, 0}, {1, 6, 0}, {3, 1, 1}};
     Arena *arena = ((Fixture *)*state)->arena;
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         run_trials_on(kernel_of_shape(arena, BITS, shapes[i]), arena, check);
@@ -214,7 +214,7 @@ static void check_path(Trial *trial)
     bool *valuation = ARENA_ARRAY(trial->arena, bool, dd_bit_count(trial->kernel));
     for (size_t bit = 0; bit < BITS; bit++)
         valuation[bit] = start >> bit & 1;
-    DdPath path = {0};
+    DdPath path = {};
     bool found =
         dd_short_path(trial->events, trial->set, trial->within, valuation, trial->arena, &path);
     assert_int_equal(found, naive_closure(trial, DD_BACKWARD, STATES) >> start & 1);
@@ -242,5 +242,5 @@ int main(void)
         FIXTURE_TEST(saturation_matches_explicit_search),
         FIXTURE_TEST(paths_are_real_and_found_whenever_they_exist),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -52,7 +52,7 @@ static DdEvents *events_of(const Club *club, Arena *arena)
 {
     DdKernel *kernel = club->kernel;
     DdEvent taking = taking_a_seat(club);
-    LIST(DdEvent) events = {0};
+    LIST(DdEvent) events = {};
     for (size_t first = 0; first < MEMBER_BITS * club->members; first += MEMBER_BITS) {
         DdEvent sitting = change(kernel, first, MEMBER_BITS, ASKING, SEATED);
         sitting.relation = dd_and(kernel, sitting.relation, taking.relation);
@@ -78,7 +78,7 @@ static void explore(void *context)
     Club *club = context;
     DdKernel *kernel = club->kernel;
     size_t bit_count = dd_bit_count(kernel);
-    dd_release(kernel, 0, NULL, 0);
+    dd_release(kernel, 0, nullptr, 0);
     Arena *arena = arena_new(club->arena);
     DdEvents *events = events_of(club, arena);
     DdBit *bits = ARENA_ARRAY(arena, DdBit, bit_count);
@@ -89,7 +89,7 @@ static void explore(void *context)
     Dd reachable = dd_saturate(events, DD_FORWARD, dd_minterm(kernel, all, valuation), DD_TRUE);
     club->count = dd_count(kernel, club->arena, reachable, all);
     Dd full = spells(kernel, MEMBER_BITS * club->members, club->counter_bits, club->seats, 0);
-    DdPath path = {0};
+    DdPath path = {};
     assert_true(dd_short_path(events, full, reachable, valuation, arena, &path));
     assert_true(dd_holds(kernel, full, valuation));
     club->steps = path.count;
@@ -100,7 +100,7 @@ static void explore(void *context)
 static void assert_explored(const Club *club)
 {
     mpz_t expected, ways, others, found;
-    mpz_inits(expected, ways, others, found, NULL);
+    mpz_inits(expected, ways, others, found, nullptr);
     for (size_t seated = 0; seated <= club->seats; seated++) {
         mpz_bin_uiui(ways, club->members, seated);
         mpz_ui_pow_ui(others, 3, club->members - seated);
@@ -109,7 +109,7 @@ static void assert_explored(const Club *club)
     assert_int_equal(mpz_set_str(found, club->count, 10), 0);
     assert_int_equal(mpz_cmp(found, expected), 0);
     assert_int_equal(club->steps, 2 * club->seats);
-    mpz_clears(expected, ways, others, found, NULL);
+    mpz_clears(expected, ways, others, found, nullptr);
 }
 
 static void large_systems_have_their_closed_forms(void **state)
@@ -214,7 +214,7 @@ static Dd halves_are_equal(DdKernel *kernel, DdBit half)
 static void sifting_finds_the_linear_order(void **state)
 {
     enum { HALF = 9 };
-    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, (size_t)2 * HALF, (Shape){0});
+    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, (size_t)2 * HALF, (Shape){});
     Dd equal = halves_are_equal(kernel, HALF);
     assert_true(dd_size(kernel, equal) > 1 << HALF);
     dd_sift(kernel);
@@ -225,7 +225,7 @@ static void sifting_finds_the_linear_order(void **state)
 static void automatic_sifting_prevents_an_explosion(void **state)
 {
     enum { HALF = 50, THRESHOLD = 1000 };
-    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, (size_t)2 * HALF, (Shape){0});
+    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, (size_t)2 * HALF, (Shape){});
     dd_sift_above(kernel, THRESHOLD);
     assert_true(dd_size(kernel, halves_are_equal(kernel, HALF)) < (size_t)100 * THRESHOLD);
 }
@@ -251,7 +251,7 @@ static void events_that_stay_apart_are_saturated_together(void **state)
 {
     enum { WIDTH = 3 };
     Arena *arena = ((Fixture *)*state)->arena;
-    DdKernel *kernel = kernel_of_shape(arena, NUMBER_BITS + WIDTH, (Shape){0});
+    DdKernel *kernel = kernel_of_shape(arena, NUMBER_BITS + WIDTH, (Shape){});
     Dd guards[] = {is_multiple(kernel, 31), is_multiple(kernel, LARGEST_DIVISOR)};
     DdEvent turns[2] = {{DD_FALSE, DD_TRUE}, {DD_FALSE, DD_TRUE}};
     for (size_t from = 0; from + 1 < 1 << WIDTH; from++) {
@@ -267,7 +267,7 @@ static void events_that_stay_apart_are_saturated_together(void **state)
 
 static void nothing_is_stored_under_a_tag_that_is_lent_again(void **state)
 {
-    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, 1, (Shape){0});
+    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, 1, (Shape){});
     Key key = {dd_current(kernel, 0), DD_TRUE, 0};
     /* There are fewer tags than entries, so they start over. */
     for (size_t left = kernel->cache.mask + 1; left > 0; left--) {
@@ -279,7 +279,7 @@ static void nothing_is_stored_under_a_tag_that_is_lent_again(void **state)
 
 static void bits_go_below_their_anchors(void **state)
 {
-    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, 3, (Shape){0});
+    DdKernel *kernel = kernel_of_shape(((Fixture *)*state)->arena, 3, (Shape){});
     assert_int_equal(dd_add_bits(kernel, 4, (DdBit[]){1, 0, 1, 3}), 3);
     const DdBit order[] = {0, 4, 1, 3, 6, 5, 2};
     for (size_t position = 0; position < COUNT_OF(order); position++)
@@ -299,11 +299,11 @@ static void a_copy_reads_the_other_block(void **state)
 static void roots_last_as_long_as_their_arena(void **state)
 {
     Arena *arena = ((Fixture *)*state)->arena;
-    DdKernel *kernel = kernel_of_shape(arena, 8, (Shape){0});
+    DdKernel *kernel = kernel_of_shape(arena, 8, (Shape){});
     Arena *inner = arena_new(arena);
     size_t size =
         dd_size(kernel, dd_keep(dd_roots_new(kernel, inner), halves_are_equal(kernel, 4)));
-    dd_release(kernel, 0, NULL, 0);
+    dd_release(kernel, 0, nullptr, 0);
     dd_collect(kernel);
     assert_int_equal(dd_statistics(kernel).nodes, size);
     arena_free(inner);
@@ -327,5 +327,5 @@ int main(void)
         FIXTURE_TEST(a_copy_reads_the_other_block),
         FIXTURE_TEST(roots_last_as_long_as_their_arena),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -34,7 +34,7 @@ DdKernel *kernel_of_shape(Arena *arena, size_t bits, Shape shape)
         dd_add_blocks(kernel, shape.blocks, shape.width);
     while (dd_bit_count(kernel) + shape.blocks <= bits && shape.widenings-- > 0)
         dd_widen_blocks(kernel);
-    dd_add_bits(kernel, bits - dd_bit_count(kernel), NULL);
+    dd_add_bits(kernel, bits - dd_bit_count(kernel), nullptr);
     return kernel;
 }
 

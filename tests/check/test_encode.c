@@ -32,7 +32,7 @@ static const Expr *random_number(Maker *maker, unsigned depth)
     if (choice == 1)
         return system_self_expr(arena, &maker->system);
     if (choice < 4)
-        return system_variable_expr(arena, &maker->system, choice - 2, NULL);
+        return system_variable_expr(arena, &maker->system, choice - 2, nullptr);
     const Expr *first = random_number(maker, depth - 1);
     if (choice == 4)
         return system_variable_expr(arena, &maker->system, 1, first);
@@ -76,7 +76,7 @@ static void compare_in_every_state(Maker *maker, const Expr *expr)
         while (!valuation[layout_mark(layout, MARK_FOCUS, self)])
             self++;
         int64_t expected = interpreter_value(arena, system, expr,
-                                             layout_state(layout, arena, valuation), self, NULL);
+                                             layout_state(layout, arena, valuation), self, nullptr);
         assert_int_equal(word_value(kernel, &word, valuation), expected);
         assert_true(expr->low <= expected && expected <= expr->high);
         untried = dd_and_not(kernel, untried, dd_minterm(kernel, bits, valuation));
@@ -97,9 +97,8 @@ static void encoded_numbers_equal_interpreted_ones(void **state)
     }
 }
 
-static void division_rounds_down(void **state)
+static void division_rounds_down(void **)
 {
-    (void)state;
     assert_int_equal(expr_apply(EXPR_DIVIDE, 7, 2), 3);
     assert_int_equal(expr_apply(EXPR_DIVIDE, -7, 2), -4);
     assert_int_equal(expr_apply(EXPR_DIVIDE, 7, -2), -4);
@@ -114,5 +113,5 @@ int main(void)
         FIXTURE_TEST(encoded_numbers_equal_interpreted_ones),
         cmocka_unit_test(division_rounds_down),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,7 +20,7 @@ static void run_job(void *context)
     Job *job = context;
     Fixture *fixture = job->fixture;
     job->graphs =
-        diagram_read(fixture->arena, &fixture->diagnostics, job->source, &(ReadOptions){0});
+        diagram_read(fixture->arena, &fixture->diagnostics, job->source, &(ReadOptions){});
 }
 
 static const Graph *read_source(Fixture *fixture, const Source *source)
@@ -187,7 +187,7 @@ static void any_allocation_may_fail(void **state)
     for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
         Job job = {.fixture = fixture,
                    .source =
-                       source_load(fixture->arena, &fixture->diagnostics, PATHS[i], (Position){0})};
+                       source_load(fixture->arena, &fixture->diagnostics, PATHS[i], (Position){})};
         size_t failures = 0;
         for (Stop stop = STOP_MEMORY; stop != STOP_NONE; failures += stop == STOP_MEMORY) {
             fixture->budget.failing_allocation = fixture->budget.allocations + failures + 1;
@@ -213,5 +213,5 @@ int main(void)
         FIXTURE_TEST(limits_are_refused),
         FIXTURE_TEST(any_allocation_may_fail),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -233,5 +233,5 @@ int main(void)
         FIXTURE_TEST(signals_pair_up_by_name),
         FIXTURE_TEST(nesting_has_a_limit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -84,7 +84,7 @@ static void the_corpus_has_the_counts_that_plantuml_gives(void **state)
     const char *table = string_format(fixture->arena, "%s/expected.tsv", folder);
     if (access(table, R_OK) != 0)
         skip();
-    const char *at = source_load(fixture->arena, &fixture->diagnostics, table, (Position){0})->text;
+    const char *at = source_load(fixture->arena, &fixture->diagnostics, table, (Position){})->text;
     for (at = strchr(at, '\n') + 1; *at;) {
         enum { FILE_NAME, SYNTAX, DIAGRAMS, ACTIONS, LANES, NOTE, FIELD_COUNT };
         const char *fields[FIELD_COUNT];
@@ -92,16 +92,16 @@ static void the_corpus_has_the_counts_that_plantuml_gives(void **state)
             fields[i] = take_field(fixture->arena, &at);
         const char *path = string_format(fixture->arena, "%s/%s", folder, fields[FILE_NAME]);
         GraphList graphs = plantuml_read_source(
-            fixture, source_load(fixture->arena, &fixture->diagnostics, path, (Position){0}));
+            fixture, source_load(fixture->arena, &fixture->diagnostics, path, (Position){}));
         size_t actions = 0;
         size_t lanes = 0;
         for (size_t i = 0; i < graphs.count; i++) {
             actions += graphs.items[i].drawn_actions;
             lanes += graphs.items[i].lanes_are_boxes ? 0 : graphs.items[i].lanes.count;
         }
-        size_t expected = strtoul(fields[ACTIONS], NULL, 10);
-        if (graphs.count != strtoul(fields[DIAGRAMS], NULL, 10) ||
-            lanes != strtoul(fields[LANES], NULL, 10) ||
+        size_t expected = strtoul(fields[ACTIONS], nullptr, 10);
+        if (graphs.count != strtoul(fields[DIAGRAMS], nullptr, 10) ||
+            lanes != strtoul(fields[LANES], nullptr, 10) ||
             (string_equal(fields[NOTE], "-") ? actions != expected : actions <= expected))
             fail_msg("%s: %zu diagrams, %zu actions, %zu lanes", path, graphs.count, actions,
                      lanes);
@@ -117,5 +117,5 @@ int main(void)
         FIXTURE_TEST(the_way_of_saving_changes_nothing),
         FIXTURE_TEST(the_corpus_has_the_counts_that_plantuml_gives),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

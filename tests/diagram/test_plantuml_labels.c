@@ -109,5 +109,5 @@ int main(void)
         FIXTURE_TEST(each_line_knows_where_it_was_written),
         FIXTURE_TEST(declarations_come_from_notes_and_comments_in_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

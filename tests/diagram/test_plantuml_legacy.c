@@ -70,5 +70,5 @@ int main(void)
         FIXTURE_TEST(then_and_else_mark_their_first_arrows),
         FIXTURE_TEST(a_node_lies_where_it_is_first_named),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -195,5 +195,5 @@ int main(void)
         FIXTURE_TEST(includes_choose_their_lines),
         FIXTURE_TEST(includes_stay_inside_the_project),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

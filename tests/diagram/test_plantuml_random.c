@@ -66,7 +66,7 @@ static Step *write_step(Writer *writer, size_t depth, bool is_in_loop)
 
 static Step *write_block(Writer *writer, size_t depth, bool is_in_loop)
 {
-    Step *first = NULL;
+    Step *first = nullptr;
     Step **link = &first;
     for (size_t count = random_below(&writer->seed, 4); count > 0; count--) {
         *link = write_step(writer, depth, is_in_loop);
@@ -134,7 +134,7 @@ static void follow(Walk *walk, const Graph *graph)
 static void a_graph_runs_as_its_program_does(void **state)
 {
     for (uint64_t seed = 0; seed < environment_number("TROTH_RANDOM_DIAGRAMS", 300); seed++) {
-        void *round = NULL;
+        void *round = nullptr;
         fixture_open(&round);
         Fixture *fixture = round;
         Writer writer = {.text.arena = fixture->arena, .seed = seed};
@@ -184,7 +184,7 @@ static void a_mistyped_diagram_is_read_or_refused(void **state)
     size_t refused = 0;
     size_t rounds = 10 * environment_number("TROTH_RANDOM_DIAGRAMS", 300);
     for (uint64_t round = 0; round < rounds; round++) {
-        void *fixture = NULL;
+        void *fixture = nullptr;
         fixture_open(&fixture);
         PlantumlRun run = {.fixture = fixture};
         uint64_t seed = round;
@@ -223,5 +223,5 @@ int main(void)
         FIXTURE_TEST(a_mistyped_diagram_is_read_or_refused),
         FIXTURE_TEST(running_out_of_memory_stops_cleanly),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

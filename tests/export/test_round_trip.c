@@ -48,8 +48,8 @@ static troth_status checked(Arena *arena, troth_status status)
 
 static Verdicts verdicts_of(Arena *arena, troth_model *model)
 {
-    Verdicts verdicts = {0};
-    assert_int_equal(checked(arena, troth_check(model, NULL, NULL)), TROTH_OK);
+    Verdicts verdicts = {};
+    assert_int_equal(checked(arena, troth_check(model, nullptr, nullptr)), TROTH_OK);
     for (size_t i = 0; i < troth_result_count(model); i++) {
         const troth_result *result = troth_result_at(model, i);
         if (!troth_result_formula(result))
@@ -85,7 +85,7 @@ static void require_agreement(size_t seed, const char *checker, const char *ispl
 static void ask_peer(Arena *arena, size_t seed, const char *ispl, Verdicts expected,
                      size_t formulae, Totals *totals)
 {
-    const char *command[] = {"prlimit", "--cpu=2", getenv("MCMAS"), NULL};
+    const char *command[] = {"prlimit", "--cpu=2", getenv("MCMAS"), nullptr};
     PeerAnswer answer = peer_check(arena, command, ispl);
     if (answer.verdicts.count < formulae && !strstr(answer.output, "error")) {
         totals->too_slow_for_peer++;
@@ -116,7 +116,7 @@ static void try_seed(void *context)
     const char *ispl;
     if (checked(arena, troth_export(model, TROTH_EXPORT_ISPL, &ispl)) != TROTH_OK) {
         /* Only what has no finite verdicts may be refused. */
-        assert_true(troth_check(model, NULL, NULL) == TROTH_BAD_INPUT ||
+        assert_true(troth_check(model, nullptr, nullptr) == TROTH_BAD_INPUT ||
                     !troth_model_states(model));
         totals->refused++;
         return;
@@ -140,7 +140,7 @@ static void exports_keep_their_verdicts(void **state)
     Fixture *fixture = *state;
     size_t first = environment_number("ORACLE_SEED", 0);
     size_t cases = environment_number("ORACLE_CASES", 70);
-    Totals totals = {0};
+    Totals totals = {};
     for (size_t seed = first; seed < first + cases; seed++) {
         Trial trial = {arena_new(fixture->arena), seed, &totals};
         totals.out_of_time += budget_try(&fixture->budget, try_seed, &trial) == STOP_TIME;
@@ -158,5 +158,5 @@ static void exports_keep_their_verdicts(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {FIXTURE_TEST(exports_keep_their_verdicts)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -31,14 +31,14 @@ static void require(bool is_kept, const char *promise, const char *text)
 /* There is no limit on the memory for words, so there is always text. */
 static const char *require_text(const char *text)
 {
-    require(text, "text is written", NULL);
+    require(text, "text is written", nullptr);
     require(utf8_valid_prefix(text, strlen(text)) == strlen(text), "text is UTF-8", text);
     return text;
 }
 
 static void require_json(const char *text)
 {
-    json_t *root = json_loads(require_text(text), 0, NULL);
+    json_t *root = json_loads(require_text(text), 0, nullptr);
     require(root, "JSON can be read", text);
     json_decref(root);
 }
@@ -52,18 +52,18 @@ static troth_job *limited_job(void)
     return job;
 }
 
-/* Returns what stood in the way, or NULL if that was nothing, or a limit. */
+/* Returns what stood in the way, or nullptr if that was nothing, or a limit. */
 static const char *replay(troth_simulation *simulation, const char *bytes, size_t length)
 {
     char path[32];
     const char *obstacle;
     FILE *file = tmpfile();
     require(file && fwrite(bytes, 1, length, file) == length && fflush(file) == 0,
-            "there is room for a temporary file", NULL);
+            "there is room for a temporary file", nullptr);
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
     troth_status status = troth_replay_file(simulation, path, &obstacle);
     fclose(file);
-    return status == TROTH_OK || status == TROTH_BAD_INPUT ? obstacle : NULL;
+    return status == TROTH_OK || status == TROTH_BAD_INPUT ? obstacle : nullptr;
 }
 
 static void write_trace(const troth_trace *trace)
@@ -121,7 +121,7 @@ static void use_result(const troth_result *result)
 
 static void use_model(troth_model *model)
 {
-    troth_check(model, NULL, NULL);
+    troth_check(model, nullptr, nullptr);
     require_text(troth_explanation_text(model));
     for (size_t i = 0; i < troth_result_count(model); i++)
         use_result(troth_result_at(model, i));
@@ -187,13 +187,13 @@ void fuzz_target(const char *target, const char *bytes, size_t length)
     }
     troth_free(job);
     require((double)(clock() - start) / CLOCKS_PER_SEC < MOST_SECONDS, "the time limit holds",
-            NULL);
+            nullptr);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
     const char *target = getenv("FUZZ_TARGET");
-    require(target, "FUZZ_TARGET names a target", NULL);
+    require(target, "FUZZ_TARGET names a target", nullptr);
     fuzz_target(target, (const char *)bytes, length);
     return 0;
 }

@@ -18,9 +18,8 @@ static const struct {
 };
 
 /* fuzz_target holds the assertions. */
-static void keeps_its_promises(void **state)
+static void keeps_its_promises(void **)
 {
-    (void)state;
     for (size_t i = 0; i < COUNT_OF(finds); i++)
         fuzz_target(finds[i].target, finds[i].input, strlen(finds[i].input));
 }
@@ -28,5 +27,5 @@ static void keeps_its_promises(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(keeps_its_promises)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

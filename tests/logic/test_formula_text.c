@@ -8,33 +8,28 @@
 
 /* `x`, `y` and `z` are numbers; any other letter is a condition, and one of a session if it is `d`.
  */
-static Term find_letter(void *context, Scope *scope, const Syntax *syntax)
+static Term find_letter(void *, Scope *scope, const Syntax *syntax)
 {
-    (void)context;
     const char *name = syntax->name->value;
     if (strlen(name) != 1 || syntax->is_call)
-        return (Term){0};
+        return (Term){};
     bool is_number = strchr("xyz", *name);
     Expr shape = {.kind = EXPR_VARIABLE, .id = (size_t)*name, .per_session = *name == 'd'};
     shape.type = is_number ? TYPE_INT : TYPE_BOOL;
     shape.high = is_number ? 9 : 1;
-    return (Term){expr_make(scope->arena, shape), NULL};
+    return (Term){expr_make(scope->arena, shape), nullptr};
 }
 
 /* Every name is an agent's, and `S` is replicated. */
-static bool find_agent(void *context, Scope *scope, const char *name, ExprList *agents)
+static bool find_agent(void *, Scope *scope, const char *name, ExprList *agents)
 {
-    (void)context;
     Expr shape = {.kind = EXPR_AGENT, .id = (size_t)*name, .per_session = *name == 'S'};
     LIST_PUSH(scope->arena, agents, expr_make(scope->arena, shape));
     return true;
 }
 
-static void list_nothing(void *context, Scope *scope, StringList *names)
+static void list_nothing(void *, Scope *, StringList *)
 {
-    (void)context;
-    (void)scope;
-    (void)names;
 }
 
 typedef struct {
@@ -50,7 +45,7 @@ static void run_reading(void *context)
     const char *text = reading->text;
     Arena *arena = fixture->arena;
     Position start = {fixture_source(fixture, "formula", text), 1, 1};
-    TokenList tokens = {0};
+    TokenList tokens = {};
     lexer_add(arena, &tokens, text, start, LEX_WITH_COMMENTS);
     lexer_finish(arena, &tokens, start);
     Parser parser = {.arena = arena, .diagnostics = &fixture->diagnostics, .next = tokens.items};
@@ -66,7 +61,7 @@ static void run_reading(void *context)
 
 static const Expr *read_formula(Fixture *fixture, const char *text)
 {
-    Reading reading = {fixture, text, NULL};
+    Reading reading = {fixture, text, nullptr};
     if (budget_try(&fixture->budget, run_reading, &reading) != STOP_NONE)
         fail_msg(
             "`%s`: %s", text,
@@ -230,7 +225,7 @@ static void deep_nesting_is_refused(void **state)
             text_add(&text, UNITS[i]);
         text_add(&text, " p");
         const Diagnostic *error = fixture_expect_error(
-            fixture, run_reading, &(Reading){fixture, text_string(&text), NULL});
+            fixture, run_reading, &(Reading){fixture, text_string(&text), nullptr});
         assert_non_null(strstr(error->message, "nested more than"));
     }
 }
@@ -258,5 +253,5 @@ int main(void)
         FIXTURE_TEST(deep_nesting_is_refused),
         FIXTURE_TEST(long_conjunctions_stay_flat),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

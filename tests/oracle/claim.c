@@ -20,19 +20,19 @@ Claim *claim_new(Arena *arena, ClaimKind kind, Claim *left, Claim *right)
 
 Claim *claim_of_set(Arena *arena, ClaimKind kind, const bool *set)
 {
-    Claim *claim = claim_new(arena, kind, NULL, NULL);
+    Claim *claim = claim_new(arena, kind, nullptr, nullptr);
     claim->set = set;
     return claim;
 }
 
 Claim *claim_true(Arena *arena)
 {
-    return claim_new(arena, CLAIM_TRUE, NULL, NULL);
+    return claim_new(arena, CLAIM_TRUE, nullptr, nullptr);
 }
 
 Claim *claim_not(Arena *arena, Claim *claim)
 {
-    return claim_new(arena, CLAIM_NOT, claim, NULL);
+    return claim_new(arena, CLAIM_NOT, claim, nullptr);
 }
 
 Claim *claim_and(Arena *arena, Claim *left, Claim *right)
@@ -62,7 +62,7 @@ Claim *claim_once(Arena *arena, Claim *claim)
 
 Claim *claim_some_path(Arena *arena, Claim *claim)
 {
-    return claim_new(arena, CLAIM_SOME_PATH, claim, NULL);
+    return claim_new(arena, CLAIM_SOME_PATH, claim, nullptr);
 }
 
 Claim *claim_all_paths(Arena *arena, Claim *claim)
@@ -76,7 +76,7 @@ static Truth connective_truth(Arena *arena, const RunGraph *graph, ClaimKind kin
     if (kind == CLAIM_NOT)
         graph = left.graph;
     const bool *first = truth_in(arena, left, graph);
-    const bool *second = kind == CLAIM_AND ? truth_in(arena, right, graph) : NULL;
+    const bool *second = kind == CLAIM_AND ? truth_in(arena, right, graph) : nullptr;
     bool *at = ARENA_ARRAY(arena, bool, graph->vertices.count);
     for (size_t i = 0; i < graph->vertices.count; i++)
         at[i] = second ? first[i] && second[i] : !first[i];
@@ -127,13 +127,13 @@ static Truth add_to_tableau(Arena *arena, const RunGraph **tableau, const Claim 
 {
     if (!claim->is_path)
         return claim->truth;
-    Truth left = claim->left ? add_to_tableau(arena, tableau, claim->left) : (Truth){0};
-    Truth right = claim->right ? add_to_tableau(arena, tableau, claim->right) : (Truth){0};
+    Truth left = claim->left ? add_to_tableau(arena, tableau, claim->left) : (Truth){};
+    Truth right = claim->right ? add_to_tableau(arena, tableau, claim->right) : (Truth){};
     if (claim->kind == CLAIM_NOT || claim->kind == CLAIM_AND)
         return connective_truth(arena, *tableau, claim->kind, left, right);
 
-    Guess guess = {claim, claim->left ? truth_in(arena, left, *tableau) : NULL,
-                   claim->right ? truth_in(arena, right, *tableau) : NULL};
+    Guess guess = {claim, claim->left ? truth_in(arena, left, *tableau) : nullptr,
+                   claim->right ? truth_in(arena, right, *tableau) : nullptr};
     RunGraph *split = run_graph_refine(arena, *tableau, lawful_guesses, &guess);
     if (claim->kind == CLAIM_UNTIL && ++split->eventuality_count > 64)
         budget_stop(arena_budget(arena), STOP_LIMIT);
@@ -219,7 +219,7 @@ static Truth some_path_given_history(Judge *judge, Arena *scratch, const RunGrap
                                      const bool *satisfied)
 {
     Subsets subsets = {.arena = scratch, .histories = judge->histories, .tableau = tableau};
-    LIST_PUSH(scratch, &subsets.members, 0); /* so that the items are never NULL */
+    LIST_PUSH(scratch, &subsets.members, 0); /* so that the items are never nullptr */
     const RunGraph *graph =
         run_graph_refine(judge->arena, judge->histories, subset_after, &subsets);
     bool *at = ARENA_ARRAY(judge->arena, bool, graph->vertices.count);
@@ -363,7 +363,7 @@ static Claim *has_tag(Judge *judge, size_t tag)
     bool *at = ARENA_ARRAY(judge->arena, bool, graph->vertices.count);
     for (size_t i = 0; i < graph->vertices.count; i++)
         at[i] = graph->vertices.items[i].tag == tag;
-    Claim *claim = claim_new(judge->arena, CLAIM_GIVEN, NULL, NULL);
+    Claim *claim = claim_new(judge->arena, CLAIM_GIVEN, nullptr, nullptr);
     claim->truth = (Truth){graph, at};
     return claim;
 }

@@ -50,7 +50,7 @@ static void answer(void *context)
     Question *question = context;
     Arena *arena = question->space.arena;
     question->holds = true;
-    for (Scope scope = {0}; question->holds && scope.session < question->trial->protocol->sessions;
+    for (Scope scope = {}; question->holds && scope.session < question->trial->protocol->sessions;
          scope.session++) {
         Judge judge = {arena, question->trial->fair_runs};
         Claim *claim = protocol_claim(&question->space, scope, question->formula);
@@ -117,7 +117,7 @@ static void follow_trace(void *context)
     const Term *path = question->formula;
     if (path->kind == (question->holds ? TERM_SOME_PATH : TERM_ALL_PATHS))
         path = path->left;
-    for (Scope scope = {0}; !question->trace_is_right && scope.session < space->protocol->sessions;
+    for (Scope scope = {}; !question->trace_is_right && scope.session < space->protocol->sessions;
          scope.session++) {
         Judge judge = {space->arena, question->trial->fair_runs};
         Claim *claim = protocol_claim(space, scope, path);

@@ -35,7 +35,7 @@ void try_seeds(Arena *arena, const char *title, size_t usual_cases, SeedTrial *t
     size_t first = environment_number("ORACLE_SEED", 1);
     size_t cases = environment_number("ORACLE_CASES", usual_cases);
     size_t disagreements = 0;
-    Tally tally = {0};
+    Tally tally = {};
     for (size_t seed = first; seed < first + cases && disagreements < MAX_REPORTS; seed++) {
         Arena *memory = arena_new(arena);
         size_t late = tally.models_out_of_time;
@@ -87,7 +87,7 @@ Comparison comparison_start(Arena *arena, Tally *tally, const char *file_name, c
     Comparison comparison = {.arena = arena, .tally = tally, .job = job};
     troth_status status = troth_load_text(job, file_name, model, strlen(model));
     if (status == TROTH_OK)
-        status = troth_check(troth_model_at(job, 0), NULL, NULL);
+        status = troth_check(troth_model_at(job, 0), nullptr, nullptr);
     comparison.is_out_of_time = status == TROTH_OUT_OF_TIME;
     tally->models_out_of_time += comparison.is_out_of_time;
     if (status != TROTH_BAD_INPUT)
@@ -121,7 +121,7 @@ bool comparison_require_model(Comparison *comparison)
 void compare_state_count(Comparison *comparison, size_t states)
 {
     const char *counted = troth_model_states(comparison->model);
-    if (!counted || strtoull(counted, NULL, 10) != states)
+    if (!counted || strtoull(counted, nullptr, 10) != states)
         comparison_disagree(comparison, "states", "troth counts %s, not %zu",
                             counted ? counted : "none", states);
     comparison->tally->models++;

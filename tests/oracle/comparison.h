@@ -32,7 +32,7 @@ typedef struct {
     Arena *arena;
     Tally *tally;
     troth_job *job;
-    troth_model *model;  /* NULL if troth refused it */
+    troth_model *model;  /* nullptr if troth refused it */
     bool is_out_of_time; /* so there is nothing to compare */
     /* The first disagreement: what it is about, which shrinking must keep, and the particulars. */
     const char *subject;
@@ -46,11 +46,11 @@ void print_case(const char *file_name, const char *model, const char *declaratio
 /* The time that troth has for a model; 0: no limit. */
 size_t comparison_seconds(void);
 
-/* Loads and checks a model. `declarations` may be NULL. The job lives as long as the arena. */
+/* Loads and checks a model. `declarations` may be nullptr. The job lives as long as the arena. */
 Comparison comparison_start(Arena *arena, Tally *tally, const char *file_name, const char *model,
                             const char *declarations, StringList formulae);
 
-PRINTF_LIKE(3, 4)
+[[gnu::format(printf, 3, 4)]]
 void comparison_disagree(Comparison *comparison, const char *subject, const char *format, ...);
 /* Disagrees if troth refused the model. */
 bool comparison_require_model(Comparison *comparison);

@@ -97,7 +97,7 @@ static size_t block_entry(Builder *builder, const Block *block, size_t after, si
 Flow flow_of(Arena *arena, const Protocol *protocol)
 {
     Builder builder = {arena, {.protocol = protocol}};
-    size_t no_way_out = add_place(&builder, PLACE_FLOW_FINAL, NULL);
+    size_t no_way_out = add_place(&builder, PLACE_FLOW_FINAL, nullptr);
     builder.flow.start = block_entry(&builder, &protocol->body, no_way_out, NONE);
     return builder.flow;
 }

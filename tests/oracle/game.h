@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     int choice_count;
-    Term *red; /* may be NULL */
+    Term *red; /* may be nullptr */
     LIST(ProtocolLine) protocol;
     unsigned other_choices; /* 0: no `Other` line */
     LIST(EvolutionLine) evolution;

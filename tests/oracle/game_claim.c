@@ -38,7 +38,7 @@ static const bool *satisfying(const GameSpace *space, const Term *condition)
 {
     bool *set = empty_set(space);
     for (size_t state = 0; condition && state < space->states.count; state++)
-        set[state] = game_value(condition, &space->states.items[state], NULL) != 0;
+        set[state] = game_value(condition, &space->states.items[state], nullptr) != 0;
     return both(space, set, space->in_runs);
 }
 
@@ -62,9 +62,8 @@ static const bool *states_of(const GameSpace *space, const Term *formula)
 /* The states from which one step, in some sense that may depend on a group, leads into `goal`. */
 typedef const bool *Preimage(const GameSpace *space, int group, const bool *goal);
 
-static const bool *can_step(const GameSpace *space, int group, const bool *goal)
+static const bool *can_step(const GameSpace *space, int, const bool *goal)
 {
-    (void)group;
     bool *set = empty_set(space);
     for (size_t i = 0; i < space->kripke.transitions.count; i++) {
         const Transition *transition = &space->kripke.transitions.items[i];
@@ -216,7 +215,7 @@ static const bool *fairly_spoilable(const GameSpace *space, int group, Objective
 
 static Views views_of(const GameSpace *space, int group)
 {
-    Views members = {0};
+    Views members = {};
     for (int player = 0; player < MAX_PLAYERS; player++)
         if (group >> player & 1)
             LIST_PUSH(space->arena, &members, game_view_of(space, player));
@@ -276,7 +275,7 @@ static bool quantifies_outside_knowledge(const Term *term)
 /* MCMAS counts a nested quantifier as a temporal operator, so the outer one needs a real path. */
 static Claim *on_infinite_paths(Arena *arena, TermKind quantifier, Claim *path)
 {
-    Claim *goes_on = claim_new(arena, CLAIM_NEXT, claim_true(arena), NULL);
+    Claim *goes_on = claim_new(arena, CLAIM_NEXT, claim_true(arena), nullptr);
     return operator_claim(arena, quantifier == TERM_ALL_PATHS ? TERM_IMPLIES : TERM_AND, goes_on,
                           path);
 }
@@ -293,7 +292,7 @@ static Claim *claim_of(const GameSpace *space, const Term *formula)
         quantifies_outside_knowledge(formula->left))
         left = on_infinite_paths(space->arena, formula->kind, left);
     return operator_claim(space->arena, formula->kind, left,
-                          formula->right ? claim_of(space, formula->right) : NULL);
+                          formula->right ? claim_of(space, formula->right) : nullptr);
 }
 
 static void keep_to(GameSpace *space, const RunGraph *runs)

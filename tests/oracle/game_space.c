@@ -66,7 +66,7 @@ static void add_initial_states(Exploration *exploration, Valuation state, size_t
 {
     const Game *game = exploration->space->game;
     if (variable == game->variables.count) {
-        if (game_value(game->initial, &state, NULL) != 0)
+        if (game_value(game->initial, &state, nullptr) != 0)
             state_number(exploration, &state);
         return;
     }
@@ -84,7 +84,7 @@ unsigned game_allowed_choices(const Player *player, const Valuation *state)
         return (1U << player->choice_count) - 1;
     unsigned allowed = 0;
     for (size_t i = 0; i < player->protocol.count; i++)
-        if (game_value(player->protocol.items[i].condition, state, NULL) != 0)
+        if (game_value(player->protocol.items[i].condition, state, nullptr) != 0)
             allowed |= player->protocol.items[i].choices;
     return allowed ? allowed : player->other_choices;
 }
@@ -94,7 +94,7 @@ static bool apply_line(const Exploration *exploration, const EvolutionLine *line
     for (size_t i = 0; i < line->assignments.count; i++) {
         Assignment assignment = line->assignments.items[i];
         Domain domain = exploration->space->game->variables.items[assignment.variable].domain;
-        double value = game_value(assignment.value, &exploration->before, NULL);
+        double value = game_value(assignment.value, &exploration->before, nullptr);
         if (value < domain.low || value > domain.high || value != floor(value))
             return false;
         after->values[assignment.variable] = (int)value;
@@ -135,7 +135,7 @@ static void add_plays(Exploration *exploration, PlayList *plays, int player)
 {
     GameSpace *space = exploration->space;
     if (player == space->game->end_player) {
-        exploration->play.outcomes = (IndexList){0};
+        exploration->play.outcomes = (IndexList){};
         add_outcomes(exploration, exploration->before, 0);
         space->has_play_without_outcome |= exploration->play.outcomes.count == 0;
         LIST_PUSH(space->arena, plays, exploration->play);
@@ -151,7 +151,7 @@ static void add_plays(Exploration *exploration, PlayList *plays, int player)
 
 static void add_transitions(GameSpace *space, size_t source)
 {
-    IndexList targets = {0};
+    IndexList targets = {};
     const PlayList *plays = &space->plays[source];
     for (size_t i = 0; i < plays->count; i++) {
         for (size_t at = 0; at < plays->items[i].outcomes.count; at++) {
@@ -179,11 +179,11 @@ GameSpace game_explore(Arena *arena, const Game *game, Reading reading)
 {
     GameSpace space = {.arena = arena, .game = game, .reading = reading};
     Exploration exploration = {.space = &space};
-    add_initial_states(&exploration, (Valuation){{0}}, 0);
+    add_initial_states(&exploration, (Valuation){{}}, 0);
     space.initial_count = space.states.count;
-    LIST(PlayList) by_state = {0};
+    LIST(PlayList) by_state = {};
     for (size_t state = 0; state < space.states.count; state++) {
-        PlayList plays = {0};
+        PlayList plays = {};
         exploration.before = space.states.items[state];
         add_plays(&exploration, &plays, 0);
         LIST_PUSH(arena, &by_state, plays);

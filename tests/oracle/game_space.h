@@ -40,7 +40,7 @@ typedef struct {
     const bool *in_runs;    /* by state */
 } GameSpace;
 
-/* `choices` may be NULL where the term tests no action. */
+/* `choices` may be nullptr where the term tests no action. */
 double game_value(const Term *term, const Valuation *state, const int *choices);
 /* A mask of actions. */
 unsigned game_allowed_choices(const Player *player, const Valuation *state);

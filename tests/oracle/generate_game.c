@@ -64,7 +64,7 @@ static Term *expression_on(Generator *generator, int variable, bool is_assigned)
         if (kind == TERM_BIT_NOT && generator->reader == EVERYONE && generator->game->suits_mcmas)
             return term;
         term = dice_over(dice, kind, term);
-        term->right = kind == TERM_BIT_NOT ? NULL : operand_in(generator, domain, is_assigned);
+        term->right = kind == TERM_BIT_NOT ? nullptr : operand_in(generator, domain, is_assigned);
         return term;
     }
     do {
@@ -106,7 +106,7 @@ static Term *condition(Generator *generator, int depth)
         return comparison(generator);
     TermKind kind = (TermKind)dice_between(dice, TERM_NOT, TERM_OR);
     Term *term = dice_over(dice, kind, condition(generator, depth - 1));
-    term->right = kind == TERM_NOT ? NULL : condition(generator, depth - 1);
+    term->right = kind == TERM_NOT ? nullptr : condition(generator, depth - 1);
     return term;
 }
 
@@ -157,7 +157,7 @@ static void write_evolution(Generator *generator, Player *player)
     const Game *game = generator->game;
     size_t lines = (size_t)dice_between(dice, generator->reader != ENVIRONMENT, 6);
     while (player->evolution.count < lines) {
-        EvolutionLine line = {0};
+        EvolutionLine line = {};
         for (int variable = 0; variable < (int)game->variables.count; variable++) {
             const GameVariable *target = &game->variables.items[variable];
             if (target->owner != generator->reader || dice_percent(dice, 45) ||
@@ -177,7 +177,7 @@ static void write_evolution(Generator *generator, Player *player)
 static Term *initial_condition(Generator *generator)
 {
     Dice *dice = &generator->dice;
-    Term *all = NULL;
+    Term *all = nullptr;
     for (int variable = 0; variable < (int)generator->game->variables.count; variable++) {
         if (all && dice_percent(dice, 20))
             continue;
@@ -240,7 +240,7 @@ static Term *branching(Generator *generator, int depth)
     term->left = temporal(generator, LOGIC_CTL, depth);
     if (generator->in_fairness && generator->game->suits_mcmas) {
         term->left->kind = TERM_NEXT;
-        term->left->right = NULL;
+        term->left->right = nullptr;
     }
     return term;
 }
@@ -291,7 +291,8 @@ static void write_formulae(Generator *generator)
     }
     generator->in_fairness = false;
     for (int left = FORMULAE_PER_GAME; left > 0; left--) {
-        GameFormula entry = {dice_percent(dice, 35) ? LOGIC_CTL : (Logic)dice_below(dice, 3), NULL};
+        GameFormula entry = {dice_percent(dice, 35) ? LOGIC_CTL : (Logic)dice_below(dice, 3),
+                             nullptr};
         if (left <= FORMULAE_WITH_PAST)
             entry.logic = LOGIC_WITH_PAST;
         entry.term =
@@ -313,7 +314,7 @@ Game *game_generate(Arena *arena, uint64_t seed, bool small)
     for (generator.reader = game->first_player; generator.reader < game->end_player;
          generator.reader++) {
         Player *player = &game->players[generator.reader];
-        player->red = dice_percent(dice, 25) ? condition(&generator, 1) : NULL;
+        player->red = dice_percent(dice, 25) ? condition(&generator, 1) : nullptr;
         write_protocol(&generator, player);
         generator.may_test_actions = true;
         write_evolution(&generator, player);

@@ -298,16 +298,16 @@ static void draw_diagram(Generator *generator)
         LIST_PUSH(dice->arena, &action->acts, (ActLine){.act = ACT_CREATE, .commitment = i});
     }
     generator->statements_left = dice_between(dice, 10, 24) / (protocol->sessions + is_large);
-    fill_block(generator, &protocol->body, (Nesting){0},
+    fill_block(generator, &protocol->body, (Nesting){},
                dice_between(dice, protocol->sessions == 1 ? 3 : 2, 5));
-    ActionList actions = {0};
+    ActionList actions = {};
     block_collect_actions(dice->arena, &protocol->body, &actions);
     if (actions.count == 0) {
         protocol->body.count = 0;
         add_action(generator, &protocol->body);
     }
     if (block_falls_through(&protocol->body) && dice_percent(dice, 92))
-        add_ending(generator, &protocol->body, (Nesting){0});
+        add_ending(generator, &protocol->body, (Nesting){});
 }
 
 static void write_formulae(Generator *generator)
@@ -320,7 +320,7 @@ static void write_formulae(Generator *generator)
         Promise *promise = &protocol->commitments.items[i];
         vocabulary.has_session = protocol_commitment_per_session(protocol, i);
         promise->content = generate_content(vocabulary);
-        promise->when = dice_percent(dice, 45) ? generate_condition(vocabulary, 1) : NULL;
+        promise->when = dice_percent(dice, 45) ? generate_condition(vocabulary, 1) : nullptr;
         vocabulary.commitment_count++;
     }
     vocabulary.has_session = true;

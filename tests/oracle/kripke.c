@@ -62,7 +62,7 @@ RunGraph *run_graph_of(Arena *arena, const Kripke *kripke)
         LIST_PUSH(arena, &graph->vertices, vertex);
     }
     assert(next == kripke->transitions.count);
-    return run_graph_refine(arena, graph, tag_if_kept, NULL);
+    return run_graph_refine(arena, graph, tag_if_kept, nullptr);
 }
 
 typedef struct {
@@ -99,9 +99,9 @@ static Refinement refinement_of(Arena *arena, const RunGraph *parent)
         .kripke = parent->kripke, .parent = parent, .eventuality_count = parent->eventuality_count};
     graph->vertices.capacity = 2 * parent->vertices.count + 1;
     graph->vertices.items =
-        arena_resize_block(arena, NULL, graph->vertices.capacity, sizeof(Vertex));
+        arena_resize_block(arena, nullptr, graph->vertices.capacity, sizeof(Vertex));
     graph->arcs.capacity = 2 * parent->arcs.count + 1;
-    graph->arcs.items = arena_resize_block(arena, NULL, graph->arcs.capacity, sizeof(Arc));
+    graph->arcs.items = arena_resize_block(arena, nullptr, graph->arcs.capacity, sizeof(Arc));
     Refinement refinement = {arena, graph, ARENA_ARRAY(arena, size_t, parent->vertices.count)};
     for (size_t i = 0; i < parent->vertices.count; i++)
         refinement.latest_copy[i] = NONE;

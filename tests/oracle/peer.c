@@ -8,13 +8,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void become(Arena *arena, const char *const *command, const char *path, int output)
+[[noreturn]] static void become(Arena *arena, const char *const *command, const char *path,
+                                int output)
 {
-    LIST(char *) arguments = {0};
+    LIST(char *) arguments = {};
     for (; *command; command++)
         LIST_PUSH(arena, &arguments, string_copy(arena, *command));
     LIST_PUSH(arena, &arguments, string_copy(arena, path));
-    LIST_PUSH(arena, &arguments, NULL);
+    LIST_PUSH(arena, &arguments, nullptr);
     if (dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0)
         execvp(arguments.items[0], arguments.items);
     _exit(EXIT_FAILURE);
@@ -41,7 +42,7 @@ static const char *output_for(Arena *arena, const char *const *command, const ch
     for (ssize_t length; (length = read(ends[0], bytes, sizeof bytes)) > 0;)
         text_add_bytes(&output, bytes, (size_t)length);
     close(ends[0]);
-    waitpid(child, NULL, 0);
+    waitpid(child, nullptr, 0);
     unlink(path);
     return text_string(&output);
 }

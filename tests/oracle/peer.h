@@ -9,8 +9,8 @@ typedef struct {
     LIST(bool) verdicts;
 } PeerAnswer;
 
-/* Adds the name of a file that holds `model` to `command`, which ends with NULL, and runs it. The
- * exit status is ignored, since MCMAS often crashes on its way out. */
+/* Adds the name of a file that holds `model` to `command`, which ends with nullptr, and runs it.
+ * The exit status is ignored, since MCMAS often crashes on its way out. */
 PeerAnswer peer_check(Arena *arena, const char *const *command, const char *model);
 
 #endif

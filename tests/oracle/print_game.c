@@ -210,7 +210,7 @@ GameText game_text(Arena *arena, const Game *game)
     if (game->has_ballast)
         print_ballast(&printer.text);
     print_shared_sections(&printer);
-    GameText text = {0};
+    GameText text = {};
     text_add(&printer.text, "Formulae\n");
     for (size_t i = 0; i < game->formulae.count; i++) {
         GameFormula formula = game->formulae.items[i];

@@ -384,7 +384,7 @@ static void declare_agents(Printer *printer)
     for (int lane = 0; lane < protocol->lane_count; lane++)
         if (protocol->replicated[lane])
             text_addf(&printer->text, "agent %s[N]\n", LANES[lane]);
-    ActionList actions = {0};
+    ActionList actions = {};
     block_collect_actions(printer->arena, &protocol->body, &actions);
     bool has_together = false;
     for (size_t i = 0; i < actions.count; i++)
@@ -439,7 +439,7 @@ ProtocolText protocol_text(Arena *arena, const Protocol *protocol)
     for (size_t i = 0; i < protocol->fair_conditions.count; i++)
         text_addf(&printer.text, "fair %s\n",
                   formula_text(&printer, protocol->fair_conditions.items[i]));
-    ProtocolText text = {diagram_text(arena, protocol), text_string(&printer.text), {0}};
+    ProtocolText text = {diagram_text(arena, protocol), text_string(&printer.text), {}};
     for (size_t i = 0; i < protocol->properties.count; i++) {
         const char *formula = formula_text(&printer, protocol->properties.items[i]);
         LIST_PUSH(arena, &text.properties, formula);

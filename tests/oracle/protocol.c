@@ -3,7 +3,7 @@
 const Statement *branch_elseif(const Branch *branch)
 {
     return branch->body.count > 0 && branch->body.items[0]->is_elseif ? branch->body.items[0]
-                                                                      : NULL;
+                                                                      : nullptr;
 }
 
 int act_line_creates(ActLine line)

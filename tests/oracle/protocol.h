@@ -41,7 +41,7 @@ typedef struct {
     int debtor;
     int creditor;
     Term *content;
-    Term *when; /* may be NULL */
+    Term *when; /* may be nullptr */
 } Promise;
 
 typedef struct {
@@ -94,12 +94,12 @@ typedef struct Statement {
     int title;
     LIST(ActLine) acts;
     LIST(EffectLine) effects;
-    Term *condition; /* NULL: the decision's own text is prose */
+    Term *condition; /* nullptr: the decision's own text is prose */
     LIST(Branch) branches;
     bool is_elseif; /* so it is all that the second branch of another `if` holds */
 } Statement;
 
-/* The `elseif` that a branch consists of, or NULL. */
+/* The `elseif` that a branch consists of, or nullptr. */
 const Statement *branch_elseif(const Branch *branch);
 
 typedef struct {

@@ -53,7 +53,7 @@ static Claim *next_action(const ProtocolSpace *space, int session, int title)
 
 static Claim *previously(Arena *arena, Claim *claim)
 {
-    return claim_new(arena, CLAIM_PREVIOUS, claim, NULL);
+    return claim_new(arena, CLAIM_PREVIOUS, claim, nullptr);
 }
 
 /* One session's copy of a commitment. */
@@ -175,7 +175,7 @@ static Configuration seen_by(const Protocol *protocol, const Configuration *stat
 static const size_t *view_of(const ProtocolSpace *space, int lane, int session)
 {
     size_t *view = ARENA_ARRAY(space->arena, size_t, space->states.count);
-    Map numbers = {0};
+    Map numbers = {};
     for (size_t state = 0; state < space->states.count; state++) {
         Configuration seen = seen_by(space->protocol, &space->states.items[state], lane, session);
         view[state] = number_of_key(space->arena, &numbers, &seen, sizeof seen);
@@ -185,7 +185,7 @@ static const size_t *view_of(const ProtocolSpace *space, int lane, int session)
 
 static Claim *group_knowledge(const ProtocolSpace *space, Scope scope, const Term *term)
 {
-    Views members = {0};
+    Views members = {};
     for (int lane = 0; lane < LANE_COUNT; lane++)
         for (int session = 0; session < space->protocol->sessions; session++)
             if ((term->value >> lane & 1) &&
@@ -223,7 +223,7 @@ static Claim *state_claim(const ProtocolSpace *space, Scope scope, const Term *t
 static Claim *quantified_claim(const ProtocolSpace *space, Scope scope, const Term *term)
 {
     TermKind connective = term->kind == TERM_FORALL ? TERM_AND : TERM_OR;
-    Claim *all = NULL;
+    Claim *all = nullptr;
     for (int chosen = 0; chosen < space->protocol->sessions; chosen++) {
         scope.bound[term->value] = chosen;
         Claim *one = protocol_claim(space, scope, term->left);
@@ -260,7 +260,8 @@ Claim *protocol_claim(const ProtocolSpace *space, Scope scope, const Term *formu
         return quantified_claim(space, scope, formula);
     if (kind < TERM_KNOWS)
         return operator_claim(space->arena, kind, protocol_claim(space, scope, formula->left),
-                              formula->right ? protocol_claim(space, scope, formula->right) : NULL);
+                              formula->right ? protocol_claim(space, scope, formula->right)
+                                             : nullptr);
     if (kind <= TERM_COMMON)
         return group_knowledge(space, scope, formula);
     int session = indexed_session(scope, formula->index);

@@ -104,7 +104,7 @@ static void add_token_fairness(ProtocolSpace *space, Map *numbers)
 {
     const Protocol *protocol = space->protocol;
     Kripke *kripke = &space->kripke;
-    Marks weak = {0};
+    Marks weak = {};
     for (size_t i = 0; i < kripke->transitions.count; i++) {
         Transition *transition = &kripke->transitions.items[i];
         const Move *move = &space->found.moves.items[i];
@@ -133,12 +133,12 @@ static void add_token_fairness(ProtocolSpace *space, Map *numbers)
 static void add_fairness(ProtocolSpace *space)
 {
     const Protocol *protocol = space->protocol;
-    Map numbers = {0};
+    Map numbers = {};
     space->kripke.requests = ARENA_ARRAY(space->arena, Marks, space->states.count);
     add_token_fairness(space, &numbers);
     size_t duty = numbers.count;
     for (size_t i = 0; i < protocol->fair_conditions.count; i++)
-        for (Scope scope = {0}; scope.session < protocol->sessions; scope.session++)
+        for (Scope scope = {}; scope.session < protocol->sessions; scope.session++)
             kripke_require_often(
                 space->arena, &space->kripke, duty++,
                 protocol_claim(space, scope, protocol->fair_conditions.items[i])->set);
@@ -182,7 +182,7 @@ bool protocol_can_always_finish(const ProtocolSpace *space)
 
 bool protocol_performs_every_action(const ProtocolSpace *space)
 {
-    ActionList actions = {0};
+    ActionList actions = {};
     block_collect_actions(space->arena, &space->protocol->body, &actions);
     for (size_t drawn = 0; drawn < actions.count; drawn++) {
         bool performed = false;

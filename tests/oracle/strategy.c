@@ -6,7 +6,7 @@ enum { MAX_STRATEGIES = 256 };
 const size_t *game_view_of(const GameSpace *space, int player)
 {
     size_t *view = ARENA_ARRAY(space->arena, size_t, space->states.count);
-    Map numbers = {0};
+    Map numbers = {};
     for (size_t state = 0; state < space->states.count; state++) {
         Valuation seen = space->states.items[state];
         for (int variable = 0; variable < (int)space->game->variables.count; variable++)
@@ -28,7 +28,7 @@ static const int *decode_choices(const GameSpace *space, int player, size_t *cod
         if (view[state] == views_seen) {
             unsigned allowed =
                 game_allowed_choices(&space->game->players[player], &space->states.items[state]);
-            int options[MAX_CHOICES] = {0};
+            int options[MAX_CHOICES] = {};
             size_t count = 0;
             for (int choice = 0; choice < MAX_CHOICES; choice++)
                 if (allowed >> choice & 1)
@@ -47,7 +47,7 @@ static const int *decode_choices(const GameSpace *space, int player, size_t *cod
 
 bool game_follow_strategy(const GameSpace *space, int group, size_t number, GameSpace *followed)
 {
-    const int *choices[MAX_PLAYERS] = {0};
+    const int *choices[MAX_PLAYERS] = {};
     size_t total = 1;
     for (int player = 0; player < MAX_PLAYERS; player++)
         if (group >> player & 1)

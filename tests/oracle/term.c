@@ -109,13 +109,13 @@ Claim *operator_claim(Arena *arena, TermKind kind, Claim *left, Claim *right)
     case TERM_SOME_PATH:
         return claim_some_path(arena, left);
     case TERM_NEXT:
-        return claim_new(arena, CLAIM_NEXT, left, NULL);
+        return claim_new(arena, CLAIM_NEXT, left, nullptr);
     case TERM_EVENTUALLY:
         return claim_eventually(arena, left);
     case TERM_ALWAYS:
         return claim_always(arena, left);
     case TERM_PREVIOUSLY:
-        return claim_new(arena, CLAIM_PREVIOUS, left, NULL);
+        return claim_new(arena, CLAIM_PREVIOUS, left, nullptr);
     case TERM_ONCE:
         return claim_once(arena, left);
     case TERM_SO_FAR:
@@ -129,7 +129,7 @@ Claim *operator_claim(Arena *arena, TermKind kind, Claim *left, Claim *right)
         return claim_new(arena, CLAIM_SINCE, left, right);
     case TERM_SO:
         return claim_and(arena, left,
-                         claim_new(arena, CLAIM_NEXT, implication(arena, left, right), NULL));
+                         claim_new(arena, CLAIM_NEXT, implication(arena, left, right), nullptr));
     default:
         abort();
     }
@@ -149,7 +149,7 @@ const size_t *pooled_view(Arena *arena, Views members, size_t state_count)
 {
     size_t *pooled = ARENA_ARRAY(arena, size_t, state_count);
     size_t *seen = ARENA_ARRAY(arena, size_t, members.count);
-    Map numbers = {0};
+    Map numbers = {};
     for (size_t state = 0; state < state_count; state++) {
         for (size_t i = 0; i < members.count; i++)
             seen[i] = members.items[i][state];
@@ -161,7 +161,7 @@ const size_t *pooled_view(Arena *arena, Views members, size_t state_count)
 Claim *knowledge_claim(Arena *arena, TermKind kind, Views members, size_t state_count, Claim *fact)
 {
     Claim *claim =
-        claim_new(arena, kind == TERM_COMMON ? CLAIM_COMMONLY_KNOWN : CLAIM_KNOWN, fact, NULL);
+        claim_new(arena, kind == TERM_COMMON ? CLAIM_COMMONLY_KNOWN : CLAIM_KNOWN, fact, nullptr);
     if (kind == TERM_DISTRIBUTED) {
         const size_t *pooled = pooled_view(arena, members, state_count);
         LIST_PUSH(arena, &claim->views, pooled);

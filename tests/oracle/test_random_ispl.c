@@ -62,8 +62,8 @@ static Comparison compare_with_library(const Contest *contest, const GameSpace *
 {
     const Game *game = contest->game;
     GameText text = game_text(space->arena, game);
-    Comparison comparison =
-        comparison_start(space->arena, tally, "case.ispl", text.file, NULL, text.further_formulae);
+    Comparison comparison = comparison_start(space->arena, tally, "case.ispl", text.file, nullptr,
+                                             text.further_formulae);
     if (comparison.is_out_of_time || !comparison_require_model(&comparison))
         return comparison;
     compare_state_count(&comparison, space->states.count);
@@ -132,14 +132,14 @@ static Comparison compare_game(Arena *arena, const Contest *contest, Tally *tall
     if (naive_attempt(arena, explore, &space))
         return contest->rival(contest, &space, tally);
     tally->models_skipped++;
-    return (Comparison){0};
+    return (Comparison){};
 }
 
 static bool still_disagrees(void *context)
 {
     const Contest *contest = context;
     Arena *arena = arena_new(contest->arena);
-    Tally ignored = {0};
+    Tally ignored = {};
     const char *subject = compare_game(arena, contest, &ignored).subject;
     bool same = subject && string_equal(subject, contest->subject);
     arena_free(arena);
@@ -170,11 +170,11 @@ static void report(Contest *contest, size_t seed)
         for (int player = game->first_player; player < game->end_player; player++)
             shrank |= shrink_player(contest, &game->players[player]);
     }
-    Tally ignored = {0};
+    Tally ignored = {};
     Comparison comparison = compare_game(contest->arena, contest, &ignored);
     GameText text = game_text(contest->arena, game);
     printf("==== seed %zu: %s: %s\n", seed, comparison.subject, comparison.details);
-    print_case("case.ispl", text.file, NULL, text.further_formulae);
+    print_case("case.ispl", text.file, nullptr, text.further_formulae);
 }
 
 static bool has_coalition(const Term *term)
@@ -239,7 +239,7 @@ static void try_contest(void **state, const char *title, size_t usual_cases, Con
 
 static void troth_agrees(void **state)
 {
-    try_contest(state, "ISPL", 400, (Contest){0});
+    try_contest(state, "ISPL", 400, (Contest){});
 }
 
 /* With ballast, troth works out the relation for the reached states alone. */
@@ -265,14 +265,14 @@ static void troth_agrees_in_a_race(void **state)
 
 static void troth_agrees_on_atlk_2(void **state)
 {
-    const char *command[] = {getenv("TROTH"), "mcmas", "-atlk", "2", NULL};
+    const char *command[] = {getenv("TROTH"), "mcmas", "-atlk", "2", nullptr};
     try_contest(state, "ISPL, -atlk 2", 60,
                 (Contest){.reading = READING_ATLK_2, .command = command});
 }
 
 static void troth_agrees_on_uniform(void **state)
 {
-    const char *command[] = {getenv("TROTH"), "mcmas", "-uniform", NULL};
+    const char *command[] = {getenv("TROTH"), "mcmas", "-uniform", nullptr};
     try_contest(state, "ISPL, -uniform", 30,
                 (Contest){.reading = READING_UNIFORM, .command = command});
 }
@@ -280,7 +280,7 @@ static void troth_agrees_on_uniform(void **state)
 /* Without `-atlk 1` MCMAS crashes on ATL's until. */
 static void mcmas_agrees(void **state)
 {
-    const char *command[] = {getenv("MCMAS"), "-atlk", "1", NULL};
+    const char *command[] = {getenv("MCMAS"), "-atlk", "1", nullptr};
     try_contest(state, "ISPL, MCMAS", 100, (Contest){.command = command, .has_mcmas_bugs = true});
 }
 
@@ -299,5 +299,5 @@ int main(void)
     const char *only = getenv("ORACLE_ONLY");
     if (only)
         cmocka_set_test_filter(only);
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,7 +15,7 @@ static bool still_disagrees(void *context)
 {
     const Failure *failure = context;
     Arena *arena = arena_new(failure->arena);
-    Tally ignored = {0};
+    Tally ignored = {};
     const char *subject = compare_protocol(arena, failure->protocol, &ignored).subject;
     bool same = subject && string_equal(subject, failure->subject);
     arena_free(arena);
@@ -66,16 +66,15 @@ static void report(Failure failure, size_t seed)
 {
     announce_shrinking(seed, failure.subject);
     shrink(&failure);
-    Tally ignored = {0};
+    Tally ignored = {};
     Comparison comparison = compare_protocol(failure.arena, failure.protocol, &ignored);
     ProtocolText text = protocol_text(failure.arena, failure.protocol);
     printf("==== seed %zu: %s: %s\n", seed, comparison.subject, comparison.details);
     print_case("case.puml", text.diagram, text.declarations, text.properties);
 }
 
-static bool troth_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
+static bool troth_agrees(void *, Arena *arena, size_t seed, Tally *tally)
 {
-    (void)context;
     engine_take_way(seed % 3 == 0 ? WAY_OF_HASTE : WAY_USUAL);
     Protocol *protocol = protocol_generate(arena, seed);
     const char *subject = compare_protocol(arena, protocol, tally).subject;
@@ -87,7 +86,7 @@ static bool troth_agrees(void *context, Arena *arena, size_t seed, Tally *tally)
 static void random_protocols_agree_with_the_naive_checker(void **state)
 {
     Fixture *fixture = *state;
-    try_seeds(fixture->arena, "random protocols", 150, troth_agrees, NULL);
+    try_seeds(fixture->arena, "random protocols", 150, troth_agrees, nullptr);
 }
 
 int main(void)
@@ -95,5 +94,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(random_protocols_agree_with_the_naive_checker),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -60,7 +60,7 @@ int value_of_term(const Protocol *protocol, const Configuration *configuration, 
 enum { MAX_BRANCHES = 3 };
 
 typedef struct {
-    const Statement *action;         /* NULL: silent */
+    const Statement *action;         /* nullptr: silent */
     unsigned sessions;               /* a mask of those that move; 0 for the stay in a dead end */
     size_t origin;                   /* where the token rested */
     PlaceSet branches[MAX_BRANCHES]; /* the decisions that it left by each branch */

@@ -6,8 +6,8 @@
 const Fit *fit_source(Fixture *fixture, const Source *diagram, const char *declarations)
 {
     Arena *arena = fixture->arena;
-    GraphList graphs = diagram_read(arena, &fixture->diagnostics, diagram, &(ReadOptions){0});
-    SpecInputs inputs = {0};
+    GraphList graphs = diagram_read(arena, &fixture->diagnostics, diagram, &(ReadOptions){});
+    SpecInputs inputs = {};
     LIST_PUSH(arena, &inputs.files, fixture_source(fixture, "test.troth", declarations));
     const Spec *spec = spec_read(arena, &fixture->diagnostics, &graphs.items[0], &inputs);
     return capacity_fit(arena, net_build(arena, &fixture->diagnostics, spec));

@@ -292,5 +292,5 @@ int main(void)
         FIXTURE_TEST(tokens_meet_before_the_join_ahead_of_them_fires),
         FIXTURE_TEST(what_depends_on_an_unmodelled_construct_is_unknown),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,12 +21,12 @@ static size_t pick(const Weaver *weaver, size_t bound)
 
 static size_t add_node(const Weaver *weaver, NodeKind kind, size_t region)
 {
-    size_t index = graph_add_node(weaver->arena, weaver->graph, kind, (Position){0});
+    size_t index = graph_add_node(weaver->arena, weaver->graph, kind, (Position){});
     Node *node = &weaver->graph->nodes.items[index];
     node->region = region;
     if (kind == NODE_ACTION)
         label_append(weaver->arena, &node->label, string_format(weaver->arena, "A%zu", index),
-                     (Position){0});
+                     (Position){});
     if (kind == NODE_ACTION && pick(weaver, 4) == 0) {
         IndexList *channels = pick(weaver, 2) ? &node->sends : &node->receives;
         size_t channel = pick(weaver, weaver->graph->channels.count);
@@ -69,8 +69,8 @@ static void weave(const Weaver *weaver, size_t region, size_t size)
     Arena *arena = weaver->arena;
     Graph *graph = weaver->graph;
     size_t inner = add_region(weaver, REGION_INTERRUPTIBLE, region);
-    IndexList sources = {0};
-    IndexList targets = {0};
+    IndexList sources = {};
+    IndexList targets = {};
     LIST_PUSH(arena, &sources, add_node(weaver, NODE_INITIAL, region));
     for (size_t i = 0; i < size; i++) {
         NodeKind kind = kinds[pick(weaver, COUNT_OF(kinds))];
@@ -79,7 +79,7 @@ static void weave(const Weaver *weaver, size_t region, size_t size)
         graph_add_edge(
             arena, graph,
             sources.items[pick(weaver, 3) ? sources.count - 1 : pick(weaver, sources.count)], node,
-            (Position){0});
+            (Position){});
         LIST_PUSH(arena, &targets, node);
         if (!is_final(weaver, node))
             LIST_PUSH(arena, &sources, node);
@@ -96,7 +96,7 @@ static void weave(const Weaver *weaver, size_t region, size_t size)
     for (size_t extra = pick(weaver, size / 2 + 1); extra > 0; extra--) {
         size_t source = sources.items[pick(weaver, sources.count)];
         size_t target = targets.items[pick(weaver, targets.count)];
-        size_t edge = graph_add_edge(arena, graph, source, target, (Position){0});
+        size_t edge = graph_add_edge(arena, graph, source, target, (Position){});
         graph->edges.items[edge].carries_data = pick(weaver, 4) == 0;
         if (graph->nodes.items[source].region == inner && pick(weaver, 2))
             graph->edges.items[edge].interrupts = inner;
@@ -136,11 +136,11 @@ static const Net *random_net(Arena *arena, uint64_t seed)
     LIST_PUSH(arena, &weaver.graph->channels, (Channel){.name = "shout", .is_fleeting = true});
     weave(&weaver, NONE, 2 + pick(&weaver, 7));
     Diagnostics diagnostics = {.arena = arena};
-    SpecInputs inputs = {0};
+    SpecInputs inputs = {};
     for (size_t i = 0; i < FORMULAE; i++)
         LIST_PUSH(arena, &inputs.formulae, random_formula(&weaver, 1 + pick(&weaver, 3)));
     if (pick(&weaver, 4) == 0)
-        label_append(arena, &weaver.graph->declarations, "fair progress", (Position){0});
+        label_append(arena, &weaver.graph->declarations, "fair progress", (Position){});
     return net_build(arena, &diagnostics, spec_read(arena, &diagnostics, weaver.graph, &inputs));
 }
 
@@ -195,8 +195,8 @@ static Exploration explore(Arena *arena, const Protocol *protocol)
     const System *system = &protocol->system;
     size_t slots = system_slot_count(system);
     Exploration found = {.performs = ARENA_ARRAY(arena, bool, protocol->spec->graph->nodes.count)};
-    LIST(int64_t *) states = {0};
-    Map seen = {0};
+    LIST(int64_t *) states = {};
+    Map seen = {};
     LIST_PUSH(arena, &states, ARENA_ARRAY(arena, int64_t, slots));
     for (size_t i = 0; i < protocol->seating->stores.count; i++)
         states.items[0][protocol->seating->stores.items[i].variable] =
@@ -209,7 +209,7 @@ static Exploration explore(Arena *arena, const Protocol *protocol)
         StepList steps = interpreter_steps(arena, system, state, NONE);
         if (steps.count == 0 &&
             !interpreter_value(arena, system, system->predicates.items[PREDICATE_DONE], state, 1,
-                               NULL)) {
+                               nullptr)) {
             found.deadlocks = true;
             protocol_explain_deadlock(arena, protocol, state);
         }
@@ -338,7 +338,7 @@ static void fitted_encodings_agree_with_counting(void **state)
     Arena *root = fixture->arena;
     size_t first = environment_number("TROTH_FIRST_TANGLE", 1);
     size_t count = environment_number("TROTH_TANGLES", TANGLES);
-    Coverage coverage = {0};
+    Coverage coverage = {};
     for (size_t seed = first; seed < first + count; seed++) {
         fixture->arena = arena_new(root);
         if (environment_number("TROTH_TANGLES", 0))
@@ -355,5 +355,5 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(fitted_encodings_agree_with_counting),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -290,5 +290,5 @@ int main(void)
         FIXTURE_TEST(an_edge_that_loops_back_merges_with_a_join),
         FIXTURE_TEST(a_cycle_with_no_action_still_takes_steps),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -154,5 +154,5 @@ int main(void)
         FIXTURE_TEST(what_depends_on_a_large_count_is_not_guessed),
         FIXTURE_TEST(a_real_deadlock_is_found_beside_a_pile),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -44,5 +44,5 @@ size_t random_below(uint64_t *seed, size_t bound)
 size_t environment_number(const char *name, size_t otherwise)
 {
     const char *value = getenv(name);
-    return value ? strtoull(value, NULL, 10) : otherwise;
+    return value ? strtoull(value, nullptr, 10) : otherwise;
 }

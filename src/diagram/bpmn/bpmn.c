@@ -62,11 +62,11 @@ static bool is_running(const Instance *instance, const Shape *process)
     return false;
 }
 
-/* The process or sub-process that an activity runs; NULL if it is a single step. */
+/* The process or sub-process that an activity runs; nullptr if it is a single step. */
 static const Shape *contents(const Instance *instance, const Shape *activity)
 {
     const Shape *inner = activity->callee ? activity->callee : activity;
-    return inner->members.count > 0 && !is_running(instance, inner) ? inner : NULL;
+    return inner->members.count > 0 && !is_running(instance, inner) ? inner : nullptr;
 }
 
 /* An event that takes over the sending or the receiving of the activity drawn by `beside`. */
@@ -97,7 +97,7 @@ static Placed place_task(const Instance *instance, const Shape *task)
         instance_node(instance, node)->unmodelled = "a recursive call";
     if (task->sends.count == 0 || task->receives.count == 0 || task->receives_first)
         return (Placed){{node, node}, node};
-    instance_node(instance, node)->receives = (IndexList){0};
+    instance_node(instance, node)->receives = (IndexList){};
     instance_node(instance, node)->awaits_outside = false;
     size_t answer = add_exchange(instance, task, node, true);
     instance_connect(instance, node, answer);
@@ -134,15 +134,15 @@ static Ports repeat_instances(const Instance *instance, const Shape *activity, P
     bool overlaps = contents(instance, activity) && !element_says(marker, "isSequential", "true");
     instance_node(instance, ports.entry)->stands_for_several = has_partners || overlaps;
     if (has_partners) {
-        diagnostics_warn(model->diagnostics, marker->position, NULL,
+        diagnostics_warn(model->diagnostics, marker->position, nullptr,
                          "the instances of \"%s\" each have a partner of their own; one is checked",
                          name);
         return ports;
     }
     if (overlaps)
-        diagnostics_warn(model->diagnostics, marker->position, NULL,
+        diagnostics_warn(model->diagnostics, marker->position, nullptr,
                          "the parallel instances of \"%s\" are checked one after another", name);
-    return drawing_repeat(model->arena, model->graph, ports, (Label){0}, false);
+    return drawing_repeat(model->arena, model->graph, ports, (Label){}, false);
 }
 
 static Ports repeat_as_marked(const Instance *instance, const Shape *activity, Ports ports)
@@ -154,7 +154,7 @@ static Ports repeat_as_marked(const Instance *instance, const Shape *activity, P
     marker = element_child(activity->element, "standardLoopCharacteristics");
     if (!marker)
         return ports;
-    Label condition = {0};
+    Label condition = {};
     label_append_guard(model->arena, &condition,
                        bpmn_condition(model->tree->arena, marker, "loopCondition"));
     return drawing_repeat(model->arena, model->graph, ports, condition,

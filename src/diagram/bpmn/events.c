@@ -107,7 +107,7 @@ static const char *raised_code(const Tree *tree, const Shape *event)
 static const Handler *match(const Tree *tree, HandlerList handlers, const Shape *thrower)
 {
     const char *thrown = raised_code(tree, thrower);
-    const Handler *general = NULL;
+    const Handler *general = nullptr;
     for (size_t i = 0; i < handlers.count; i++) {
         const Handler *handler = &handlers.items[i];
         if (!(handler->event->triggers & thrower->triggers & TRIGGERS_RAISED))

@@ -4,7 +4,7 @@
 static void read_route(const BpmnModel *model, const Element *flow, Edge *edge)
 {
     const Element *layout = model->layout_of[flow->index];
-    for (const Element *point = layout ? layout->first_child : NULL; point; point = point->next)
+    for (const Element *point = layout ? layout->first_child : nullptr; point; point = point->next)
         if (element_is(point, "waypoint"))
             LIST_PUSH(model->arena, &edge->route,
                       (Point){element_number(point, "x"), element_number(point, "y")});
@@ -59,7 +59,7 @@ static bool is_conditional(const BpmnModel *model, const Element *flow, bool all
 {
     return all_are ||
            (any_empty
-                ? element_child(flow, "conditionExpression") != NULL
+                ? element_child(flow, "conditionExpression") != nullptr
                 : *bpmn_condition(model->tree->arena, flow, "conditionExpression").text != '\0');
 }
 
@@ -84,7 +84,7 @@ static const SequenceFlow *default_flow(const BpmnModel *model, const Shape *sou
     for (size_t i = 0; named && source->out.count > 1 && i < source->out.count; i++)
         if (source->out.items[i].element == named)
             return &source->out.items[i];
-    return NULL;
+    return nullptr;
 }
 
 void bpmn_connect_flows(const Instance *instance, const Shape *source)
@@ -131,7 +131,7 @@ bool bpmn_is_starting_gateway(const Instance *instance, const Shape *shape)
 static ShapeList explicit_starts(const Instance *instance)
 {
     Arena *scratch = instance->model->tree->arena;
-    ShapeList starts = {0};
+    ShapeList starts = {};
     for (size_t i = 0; i < instance->container->members.count; i++) {
         Shape *member = instance->container->members.items[i];
         if (bpmn_is_starting_gateway(instance, member))
@@ -147,7 +147,7 @@ static ShapeList explicit_starts(const Instance *instance)
 /* With no start event, whatever no flow leads to starts. */
 static IndexList implicit_starts(const Instance *instance)
 {
-    IndexList entries = {0};
+    IndexList entries = {};
     for (size_t i = 0; i < instance->container->members.count; i++) {
         const Shape *member = instance->container->members.items[i];
         if (member->in_count == 0 && member->kind != SHAPE_BOUNDARY &&
@@ -194,11 +194,11 @@ void bpmn_connect_starts(const Instance *instance)
 {
     Arena *scratch = instance->model->tree->arena;
     ShapeList starts = explicit_starts(instance);
-    IndexList entries = starts.count == 0 ? implicit_starts(instance) : (IndexList){0};
+    IndexList entries = starts.count == 0 ? implicit_starts(instance) : (IndexList){};
     bool is_started_by_others = false;
     for (size_t i = 0; i < starts.count; i++) {
         size_t entry = instance->placed[starts.items[i]->slot].ports.entry;
-        Node *node = entry == NONE ? NULL : instance_node(instance, entry);
+        Node *node = entry == NONE ? nullptr : instance_node(instance, entry);
         if (node && !instance->outer && node->receives.count > 0 && !node->awaits_outside &&
             node->in.count == 0)
             is_started_by_others = node->starts_process = true;

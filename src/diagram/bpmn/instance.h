@@ -23,7 +23,7 @@ typedef struct Instance Instance;
 struct Instance {
     const BpmnModel *model;
     const Shape *container;
-    const Instance *outer; /* NULL for a process that runs by itself */
+    const Instance *outer; /* nullptr for a process that runs by itself */
     const Shape *host;     /* the member of `outer` that runs this */
     size_t depth;
     size_t lane; /* of the members that have none */

@@ -36,7 +36,7 @@ static size_t lane_agent(Lanes *lanes, const Shape *process, const Element *lane
 /* Some tools list no nodes in a lane, and leave it to the picture. */
 static const Element *lane_around(const Lanes *lanes, ElementList unlisted, const Shape *shape)
 {
-    const Element *found = NULL;
+    const Element *found = nullptr;
     for (size_t i = 0; i < unlisted.count; i++)
         if (box_holds(bpmn_box(lanes->model, unlisted.items[i]),
                       bpmn_box(lanes->model, shape->element)))
@@ -48,7 +48,7 @@ static const Element *lane_around(const Lanes *lanes, ElementList unlisted, cons
 static ElementList read_lane_sets(const Lanes *lanes, const Shape *process)
 {
     const Tree *tree = lanes->model->tree;
-    ElementList unlisted = {0};
+    ElementList unlisted = {};
     for (size_t i = process->element->index; i < process->element->end; i++) {
         Element *lane = tree->elements.items[i];
         if (!element_is(lane, "lane") || !*bpmn_name(lanes->model, lane))
@@ -123,7 +123,7 @@ void bpmn_read_lanes(BpmnModel *model)
                    .pool_of = ARENA_ARRAY(scratch, const Element *, model->processes.count),
                    .lane_of = ARENA_ARRAY(scratch, const Element *, element_count),
                    .agent_of = ARENA_ARRAY(scratch, size_t, element_count)};
-    ElementList black_boxes = {0};
+    ElementList black_boxes = {};
     for (size_t i = 0; i < model->collaborations.count; i++)
         read_participants(&lanes, model->collaborations.items[i], &black_boxes);
     name_pools(&lanes);

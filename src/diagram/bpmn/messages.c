@@ -48,7 +48,7 @@ static void reach_starts(Arena *arena, ShapeList *queue, const Shape *container,
 static void measure_distances(const BpmnModel *model)
 {
     Arena *scratch = model->tree->arena;
-    ShapeList queue = {0};
+    ShapeList queue = {};
     for (size_t i = 0; i < model->processes.count; i++)
         reach_starts(scratch, &queue, model->processes.items[i], 0);
     for (size_t next = 0; next < queue.count; next++) {
@@ -103,9 +103,9 @@ static void read_message_flow(const Messages *messages, const Element *flow)
     Shape *sender = bpmn_shape(model, flow, "sourceRef");
     Shape *receiver = bpmn_shape(model, flow, "targetRef");
     if (sender && !bpmn_is_activity(sender) && !throws(sender))
-        sender = NULL;
+        sender = nullptr;
     if (receiver && !bpmn_is_activity(receiver) && !catches(receiver))
-        receiver = NULL;
+        receiver = nullptr;
     if (sender)
         messages->has_flow[sender->element->index] = true;
     if (!receiver)
@@ -145,7 +145,7 @@ static void pair_by_name(const Messages *messages, unsigned trigger)
 {
     const BpmnModel *model = messages->model;
     Arena *scratch = model->tree->arena;
-    Map thrown = {0};
+    Map thrown = {};
     IndexList *channels = ARENA_ARRAY(scratch, IndexList, model->shapes.count);
     const char **names = ARENA_ARRAY(scratch, const char *, model->shapes.count);
     for (size_t i = 0; i < model->shapes.count; i++) {

@@ -64,7 +64,7 @@ struct Shape {
     bool is_called;
     bool compensates; /* an activity that only compensation runs */
 
-    const char *pool; /* of a process: the agent that runs it; NULL if there is none */
+    const char *pool; /* of a process: the agent that runs it; nullptr if there is none */
     size_t lane;
     IndexList sends;
     IndexList receives;
@@ -93,10 +93,10 @@ void bpmn_read_lanes(BpmnModel *model);
 /* Adds the graph's channels. */
 void bpmn_read_messages(BpmnModel *model);
 
-/* The shape that a feature refers to, or NULL. */
+/* The shape that a feature refers to, or nullptr. */
 Shape *bpmn_shape(const BpmnModel *model, const Element *element, const char *feature);
 Box bpmn_box(const BpmnModel *model, const Element *element);
-/* The name on one line, in the graph's arena; "" if there is none or `element` is NULL. */
+/* The name on one line, in the graph's arena; "" if there is none or `element` is nullptr. */
 const char *bpmn_name(const BpmnModel *model, const Element *element);
 /* A condition, without the `${ }` or `=` by which engines mark an expression. */
 Value bpmn_condition(Arena *arena, const Element *element, const char *tag);

@@ -43,15 +43,15 @@ static const struct {
 Shape *bpmn_shape(const BpmnModel *model, const Element *element, const char *feature)
 {
     const Element *target = element_reference(model->tree, element, feature);
-    return target ? model->shape_of[target->index] : NULL;
+    return target ? model->shape_of[target->index] : nullptr;
 }
 
 Box bpmn_box(const BpmnModel *model, const Element *element)
 {
     const Element *layout = model->layout_of[element->index];
-    const Element *bounds = layout ? element_child(layout, "Bounds") : NULL;
+    const Element *bounds = layout ? element_child(layout, "Bounds") : nullptr;
     if (!bounds)
-        return (Box){0};
+        return (Box){};
     return (Box){element_number(bounds, "x"), element_number(bounds, "y"),
                  element_number(bounds, "width"), element_number(bounds, "height")};
 }
@@ -160,7 +160,7 @@ static void read_flows(const BpmnModel *model)
 {
     const Tree *tree = model->tree;
     bool *is_read = ARENA_ARRAY(tree->arena, bool, tree->elements.count);
-    ElementList flows = {0};
+    ElementList flows = {};
     for (size_t i = 0; i < model->shapes.count; i++) {
         const Shape *shape = model->shapes.items[i];
         if (shape->kind != SHAPE_EXCLUSIVE)
@@ -199,12 +199,12 @@ static Shape *find_link_target(const BpmnModel *model, const Map *catches, const
         found = map_get(catches, link_key(model, link, link->definition));
     if (found == NONE)
         found = map_get(catches, link_key(model, link, link->element));
-    return found == NONE ? NULL : model->shapes.items[found];
+    return found == NONE ? nullptr : model->shapes.items[found];
 }
 
 static void read_links(const BpmnModel *model)
 {
-    Map catches = {0};
+    Map catches = {};
     for (size_t i = 0; i < model->shapes.count; i++) {
         const Shape *link = model->shapes.items[i];
         if (link->kind != SHAPE_CATCH || link->triggers != TRIGGER_LINK)
@@ -278,14 +278,14 @@ static void read_associations(const BpmnModel *model)
 /* Each diagram of a file has coordinates of its own, so only the largest is used. */
 static void read_layout(const BpmnModel *model)
 {
-    const Element *largest = NULL;
+    const Element *largest = nullptr;
     for (const Element *top = model->tree->elements.items[0]->first_child; top; top = top->next) {
         const Element *plane =
-            element_is(top, "BPMNDiagram") ? element_child(top, "BPMNPlane") : NULL;
+            element_is(top, "BPMNDiagram") ? element_child(top, "BPMNPlane") : nullptr;
         if (plane && (!largest || plane->end - plane->index > largest->end - largest->index))
             largest = plane;
     }
-    for (const Element *layout = largest ? largest->first_child : NULL; layout;
+    for (const Element *layout = largest ? largest->first_child : nullptr; layout;
          layout = layout->next) {
         const Element *drawn = element_reference(model->tree, layout, "bpmnElement");
         if (drawn)
@@ -320,7 +320,7 @@ void bpmn_read_shapes(BpmnModel *model)
     const Tree *tree = model->tree;
     model->shape_of = ARENA_ARRAY(tree->arena, Shape *, tree->elements.count);
     model->layout_of = ARENA_ARRAY(tree->arena, const Element *, tree->elements.count);
-    collect_shapes(model, tree->elements.items[0], NULL);
+    collect_shapes(model, tree->elements.items[0], nullptr);
     read_attachments(model);
     list_members(model);
     read_flows(model);

@@ -22,7 +22,7 @@ static const char *skip_characters(const char *at, int64_t count)
 
 static int64_t integer(Value value)
 {
-    return strtoll(value.text, NULL, 10);
+    return strtoll(value.text, nullptr, 10);
 }
 
 static Value length_of(Preprocessor *preprocessor, ValueList arguments)
@@ -111,7 +111,7 @@ static Value character(Preprocessor *preprocessor, ValueList arguments)
 static Value variable_exists(Preprocessor *preprocessor, ValueList arguments)
 {
     Value value = macro_variable(preprocessor, span_of(arguments.items[0].text));
-    return value_number(preprocessor, value.text != NULL);
+    return value_number(preprocessor, value.text != nullptr);
 }
 
 static Value function_exists(Preprocessor *preprocessor, ValueList arguments)
@@ -181,13 +181,12 @@ static Value load_json(Preprocessor *preprocessor, ValueList arguments)
 
 static Value has_key(Preprocessor *preprocessor, ValueList arguments)
 {
-    return value_number(preprocessor,
-                        json_object_get(arguments.items[0].json, arguments.items[1].text) != NULL);
+    return value_number(
+        preprocessor, json_object_get(arguments.items[0].json, arguments.items[1].text) != nullptr);
 }
 
-static Value file_name(Preprocessor *preprocessor, ValueList arguments)
+static Value file_name(Preprocessor *preprocessor, ValueList)
 {
-    (void)arguments;
     return value_text(preprocessor, path_file_name(preprocessor->includer->model->path));
 }
 
@@ -198,42 +197,42 @@ static const struct {
     Builtin *compute;
     Value constant;
 } BUILTINS[] = {
-    {"%strlen", 1, length_of, {0}},
-    {"%size", 1, size_of, {0}},
-    {"%substr", 2, substring, {0}},
-    {"%strpos", 2, position_of, {0}},
-    {"%upper", 1, upper_case, {0}},
-    {"%lower", 1, lower_case, {0}},
-    {"%string", 1, as_text, {0}},
-    {"%intval", 1, as_number, {0}},
-    {"%boolval", 1, as_truth, {0}},
-    {"%not", 1, negation, {0}},
-    {"%mod", 2, modulo, {0}},
-    {"%chr", 1, character, {0}},
-    {"%variable_exists", 1, variable_exists, {0}},
-    {"%function_exists", 1, function_exists, {0}},
-    {"%file_exists", 1, file_exists, {0}},
-    {"%get_variable_value", 1, get_variable, {0}},
-    {"%set_variable_value", 2, set_variable, {0}},
-    {"%invoke_procedure|%call_user_func", 1, invoke, {0}},
-    {"%splitstr", 2, split, {0}},
-    {"%str2json", 1, parse_json, {0}},
-    {"%load_json", 1, load_json, {0}},
-    {"%json_key_exists", 2, has_key, {0}},
-    {"%filename", 0, file_name, {0}},
-    {"%true|%is_light", 0, NULL, {"1", true, 1, NULL}},
-    {"%false|%is_dark|%feature|%now", 0, NULL, {"0", true, 0, NULL}},
-    {"%n|%newline|%left_align|%right_align", 0, NULL, {.text = "\\n"}},
-    {"%breakline", 0, NULL, {.text = "\n"}},
-    {"%tab", 0, NULL, {.text = "\t"}},
-    {"%dollar", 0, NULL, {.text = "$"}},
-    {"%percent", 0, NULL, {.text = "%"}},
-    {"%backslash", 0, NULL, {.text = "\\\\"}},
-    {"%dirpath", 0, NULL, {.text = "."}},
-    {"%date|%filedate|%version|%getenv", 0, NULL, {.text = ""}},
+    {"%strlen", 1, length_of, {}},
+    {"%size", 1, size_of, {}},
+    {"%substr", 2, substring, {}},
+    {"%strpos", 2, position_of, {}},
+    {"%upper", 1, upper_case, {}},
+    {"%lower", 1, lower_case, {}},
+    {"%string", 1, as_text, {}},
+    {"%intval", 1, as_number, {}},
+    {"%boolval", 1, as_truth, {}},
+    {"%not", 1, negation, {}},
+    {"%mod", 2, modulo, {}},
+    {"%chr", 1, character, {}},
+    {"%variable_exists", 1, variable_exists, {}},
+    {"%function_exists", 1, function_exists, {}},
+    {"%file_exists", 1, file_exists, {}},
+    {"%get_variable_value", 1, get_variable, {}},
+    {"%set_variable_value", 2, set_variable, {}},
+    {"%invoke_procedure|%call_user_func", 1, invoke, {}},
+    {"%splitstr", 2, split, {}},
+    {"%str2json", 1, parse_json, {}},
+    {"%load_json", 1, load_json, {}},
+    {"%json_key_exists", 2, has_key, {}},
+    {"%filename", 0, file_name, {}},
+    {"%true|%is_light", 0, nullptr, {"1", true, 1, nullptr}},
+    {"%false|%is_dark|%feature|%now", 0, nullptr, {"0", true, 0, nullptr}},
+    {"%n|%newline|%left_align|%right_align", 0, nullptr, {.text = "\\n"}},
+    {"%breakline", 0, nullptr, {.text = "\n"}},
+    {"%tab", 0, nullptr, {.text = "\t"}},
+    {"%dollar", 0, nullptr, {.text = "$"}},
+    {"%percent", 0, nullptr, {.text = "%"}},
+    {"%backslash", 0, nullptr, {.text = "\\\\"}},
+    {"%dirpath", 0, nullptr, {.text = "."}},
+    {"%date|%filedate|%version|%getenv", 0, nullptr, {.text = ""}},
     {"%darken|%lighten|%hsl_color|%reverse_color|%reverse_hsluv_color",
      0,
-     NULL,
+     nullptr,
      {.text = "#888888"}},
 };
 

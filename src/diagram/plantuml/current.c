@@ -72,7 +72,7 @@ static size_t new_node(Builder *builder, NodeKind kind, Span text)
 
 static size_t new_implied_node(Builder *builder, NodeKind kind)
 {
-    size_t node = new_node(builder, kind, (Span){0});
+    size_t node = new_node(builder, kind, (Span){});
     node_at(builder, node)->is_implied = true;
     return node;
 }
@@ -97,7 +97,7 @@ static void branch_from(Builder *builder, size_t source, Branch branch, Span lab
 
 static void continue_from(Builder *builder, size_t source)
 {
-    branch_from(builder, source, BRANCH_PLAIN, (Span){0});
+    branch_from(builder, source, BRANCH_PLAIN, (Span){});
 }
 
 static size_t take_loose(Builder *builder)
@@ -119,7 +119,7 @@ static size_t append(Builder *builder, NodeKind kind, Span text)
 
 static size_t append_implied(Builder *builder, NodeKind kind)
 {
-    size_t node = append(builder, kind, (Span){0});
+    size_t node = append(builder, kind, (Span){});
     node_at(builder, node)->is_implied = true;
     return node;
 }
@@ -146,7 +146,7 @@ static void add_start(Builder *builder)
 {
     bool is_reached = builder->loose != NONE;
     builder->starts += !is_reached;
-    continue_from(builder, append(builder, is_reached ? NODE_PASSAGE : NODE_INITIAL, (Span){0}));
+    continue_from(builder, append(builder, is_reached ? NODE_PASSAGE : NODE_INITIAL, (Span){}));
 }
 
 /* A hidden way out of a loop that leads nowhere is PlantUML's idiom for an endless loop. */
@@ -160,8 +160,8 @@ static void detach(Builder *builder)
 static void switch_lane(Builder *builder)
 {
     Reader *reader = builder->reader;
-    Label key = {0};
-    Label title = {0};
+    Label key = {};
+    Label title = {};
     reader_add_label(reader, &key, builder->statement.text);
     reader_add_label(reader, &title, builder->statement.yes);
     const char *name = label_joined(reader->arena, key);
@@ -232,7 +232,7 @@ static void next_branch(Builder *builder, Block *block, Branch branch)
 
 static void open_parallel(Builder *builder)
 {
-    size_t bar = append(builder, NODE_BAR, (Span){0});
+    size_t bar = append(builder, NODE_BAR, (Span){});
     next_branch(builder, open_block(builder, builder->statement.block, bar, NONE), BRANCH_PLAIN);
 }
 
@@ -260,7 +260,7 @@ static size_t add_closing_node(Builder *builder, const Block *block)
         return new_implied_node(builder, NODE_DIAMOND);
     if (builder->statement.kind == STATEMENT_END_MERGE || span_is(condition, "or"))
         return new_implied_node(builder, NODE_DIAMOND);
-    size_t join = new_node(builder, NODE_BAR, (Span){0});
+    size_t join = new_node(builder, NODE_BAR, (Span){});
     if (span_length(condition) > 0 && !span_is(condition, "and|all"))
         node_at(builder, join)->unmodelled = "a join specification";
     return join;
@@ -295,7 +295,7 @@ static void close_innermost(Builder *builder)
 static void close_forgotten(Builder *builder, size_t count)
 {
     Statement statement = builder->statement;
-    builder->statement = (Statement){0};
+    builder->statement = (Statement){};
     while (builder->blocks.count > count) {
         const Block *block = &builder->blocks.items[builder->blocks.count - 1];
         diagnostics_warn(builder->reader->diagnostics, block->position,
@@ -313,7 +313,7 @@ static Block *find_block(const Builder *builder, BlockKind kind, BlockKind other
     for (size_t i = builder->blocks.count; i-- > 0;)
         if (builder->blocks.items[i].kind == kind || builder->blocks.items[i].kind == other_kind)
             return &builder->blocks.items[i];
-    return NULL;
+    return nullptr;
 }
 
 /* The block that the statement continues or closes, which becomes the innermost. */
@@ -365,7 +365,7 @@ static void add_backward(Builder *builder)
                      "a later `backward` replaces this one");
     action->position = builder->position;
     action->lane = builder->lane;
-    action->label = (Label){0};
+    action->label = (Label){};
     reader_add_label(builder->reader, &action->label, builder->statement.text);
 }
 
@@ -417,7 +417,7 @@ static void add_goto(Builder *builder)
 static void add_final(Builder *builder)
 {
     bool ends_all = builder->statement.kind == STATEMENT_STOP;
-    append(builder, ends_all ? NODE_ACTIVITY_FINAL : NODE_FLOW_FINAL, (Span){0});
+    append(builder, ends_all ? NODE_ACTIVITY_FINAL : NODE_FLOW_FINAL, (Span){});
 }
 
 static void (*const HANDLERS[])(Builder *) = {

@@ -8,7 +8,7 @@ Line take_line(LineList *lines)
 
 const char *directive_of(const Line *line)
 {
-    return !line->is_declaration && *line->text.start == '!' ? line->text.start + 1 : NULL;
+    return !line->is_declaration && *line->text.start == '!' ? line->text.start + 1 : nullptr;
 }
 
 void append_line(Preprocessor *preprocessor, Text *text, Line line)
@@ -54,7 +54,7 @@ LineList take_until(Preprocessor *preprocessor, LineList *rest, const BlockWords
 
 LineList take_block(Preprocessor *preprocessor, LineList *rest, const BlockWords *words)
 {
-    LineList body = take_until(preprocessor, rest, words, NULL);
+    LineList body = take_until(preprocessor, rest, words, nullptr);
     take_line(rest);
     return body;
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 Line take_line(LineList *lines);
 
-/* What follows the `!`; NULL if the line is no directive. */
+/* What follows the `!`; nullptr if the line is no directive. */
 const char *directive_of(const Line *line);
 
 void append_line(Preprocessor *preprocessor, Text *text, Line line);

@@ -18,11 +18,11 @@ static char *folder_of(Arena *arena, const char *path)
     return span_copy(arena, (Span){path, path_file_name(path).start});
 }
 
-/* NULL if there is no such file. */
+/* nullptr if there is no such file. */
 static char *real_path(Arena *arena, const char *path)
 {
     char resolved[PATH_MAX];
-    return realpath(*path ? path : ".", resolved) ? string_copy(arena, resolved) : NULL;
+    return realpath(*path ? path : ".", resolved) ? string_copy(arena, resolved) : nullptr;
 }
 
 static const char *project_of(Arena *arena, const char *folder)
@@ -70,12 +70,12 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-/* The path under which the file is found, or NULL. Diagrams from Windows have backslashes. */
+/* The path under which the file is found, or nullptr. Diagrams from Windows have backslashes. */
 static const char *locate(Includer *includer, const char *written, Position from)
 {
     Arena *arena = includer->scratch;
     char *path = string_copy(arena, written);
-    for (char *at = path; (at = strchr(at, '\\')) != NULL;)
+    for (char *at = path; (at = strchr(at, '\\')) != nullptr;)
         *at = '/';
     const char *found =
         *path == '/' ? path
@@ -83,20 +83,20 @@ static const char *locate(Includer *includer, const char *written, Position from
     StringList folders = includer->options->include_folders;
     for (size_t i = 0; i < folders.count && !is_regular_file(found); i++)
         found = string_format(arena, "%s/%s", folders.items[i], path);
-    return is_regular_file(found) ? found : NULL;
+    return is_regular_file(found) ? found : nullptr;
 }
 
 bool include_exists(Includer *includer, const char *path, Position from)
 {
     const char *found = locate(includer, path, from);
-    const char *real = found ? real_path(includer->scratch, found) : NULL;
+    const char *real = found ? real_path(includer->scratch, found) : nullptr;
     return real && is_allowed(includer, real);
 }
 
 const Source *include_load(Includer *includer, const char *path, Position from)
 {
     const char *found = locate(includer, path, from);
-    const char *real = found ? real_path(includer->scratch, found) : NULL;
+    const char *real = found ? real_path(includer->scratch, found) : nullptr;
     if (!real)
         diagnostics_fail(includer->diagnostics, from, "give its path from this file's folder",
                          "there is no file %s to include", path);

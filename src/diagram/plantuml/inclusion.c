@@ -13,7 +13,7 @@ static bool is_named(const Section *section, size_t index, const char *selector)
 {
     const char *id = section->name.start;
     if (strspn(selector, "0123456789") == strlen(selector))
-        return strtoul(selector, NULL, 10) == index;
+        return strtoul(selector, nullptr, 10) == index;
     return id && scan_take(&id, "( id =") && string_starts_with(id, selector) &&
            id[strlen(selector)] == ')';
 }
@@ -82,9 +82,8 @@ static void run_file(Preprocessor *preprocessor, const Source *source, const cha
     preprocessor->include_depth--;
 }
 
-void directive_include(Preprocessor *preprocessor, const char *at, LineList *rest)
+void directive_include(Preprocessor *preprocessor, const char *at, LineList *)
 {
-    (void)rest;
     Span written = span_trim(span_of(macro_expand(preprocessor, span_of(at))));
     if (span_length(written) >= 2 && *written.start == '"' && span_ends_with(written, "\""))
         written = (Span){written.start + 1, written.end - 1};

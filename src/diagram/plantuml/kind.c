@@ -46,7 +46,7 @@ static const Sign TAGS[] = {
 const char *plantuml_describe_tag(Arena *arena, Span tag)
 {
     if (span_is(tag, "uml"))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < COUNT_OF(TAGS); i++)
         if (span_is(tag, TAGS[i].sign))
             return TAGS[i].kind;
@@ -120,6 +120,6 @@ Dialect plantuml_tell_dialect(Reader reader, const char **holds)
                 hint = i;
         is_list = is_list && is_list_item(line.start);
     }
-    *holds = hint < COUNT_OF(HINTS) ? HINTS[hint].kind : NULL;
+    *holds = hint < COUNT_OF(HINTS) ? HINTS[hint].kind : nullptr;
     return is_list && lines > 0 ? DIALECT_CURRENT : DIALECT_OTHER;
 }

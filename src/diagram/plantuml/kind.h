@@ -6,10 +6,10 @@
 
 typedef enum { DIALECT_CURRENT, DIALECT_LEGACY, DIALECT_OTHER } Dialect;
 
-/* For DIALECT_OTHER, `*holds` becomes a phrase such as "a class diagram", or NULL. */
+/* For DIALECT_OTHER, `*holds` becomes a phrase such as "a class diagram", or nullptr. */
 Dialect plantuml_tell_dialect(Reader reader, const char **holds);
 
-/* The same phrase for what follows `@start`; NULL for `uml`. */
+/* The same phrase for what follows `@start`; nullptr for `uml`. */
 const char *plantuml_describe_tag(Arena *arena, Span tag);
 
 #endif

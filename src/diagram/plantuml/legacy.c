@@ -76,7 +76,7 @@ static const char *skip_arrow_style(const char *at, Arrow *arrow)
     if (*at != '[')
         return at;
     Span style = {at, at + strcspn(at, "]\n")};
-    arrow->is_hidden |= span_find(style, "hidden") != NULL;
+    arrow->is_hidden |= span_find(style, "hidden") != nullptr;
     return style.end + (*style.end == ']');
 }
 
@@ -159,7 +159,7 @@ static bool take_node(const char **at, NodeKind star, Mention *mention)
 static bool take_target_suffix(const char **at, Mention *mention)
 {
     const char *next = scan_styling(*at);
-    Span partition = {0};
+    Span partition = {};
     if (scan_take(&next, "in") && !take_quoted(&next, &partition) && !take_code(&next, &partition))
         return false;
     next = scan_styling(next);
@@ -194,7 +194,7 @@ static bool take_target(const char **at, Mention *mention)
 static size_t find_lane(Legacy *legacy, Span text)
 {
     Reader *reader = legacy->reader;
-    Label label = {0};
+    Label label = {};
     reader_add_label(reader, &label, text);
     const char *name = label_joined(reader->arena, label);
     if (*name && map_get(&legacy->lanes, name) == NONE) {
@@ -283,8 +283,8 @@ static void close_group(Legacy *legacy)
 /* `source -->[label] target`. The source is optional, and so is the arrow before an `if`. */
 static bool read_arrow(Legacy *legacy, const char **at)
 {
-    Mention from = {0};
-    Mention to = {0};
+    Mention from = {};
+    Mention to = {};
     bool has_source = !scan_sees(*at, "-|.|[|if");
     if (has_source && !take_node(at, NODE_INITIAL, &from))
         return false;
@@ -324,7 +324,7 @@ static void read_else_or_end(Legacy *legacy, bool is_else)
 
 static bool open_partition(Legacy *legacy, const char *at)
 {
-    Span name = {0};
+    Span name = {};
     if (!scan_take(&at, "partition") || scan_sees(at, "-"))
         return false;
     if (!take_quoted(&at, &name))

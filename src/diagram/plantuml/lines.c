@@ -103,7 +103,7 @@ static void read_line(Splitter *splitter, Span text)
     bool pauses = span_length(text) == 0 && (splitter->comment == COMMENT_DECLARATIONS ||
                                              splitter->comment == COMMENT_PAUSED);
     splitter->comment = pauses ? COMMENT_PAUSED : COMMENT_NONE;
-    const char *trailing = span_ends_with(text, "'/") ? span_find(text, "/'") : NULL;
+    const char *trailing = span_ends_with(text, "'/") ? span_find(text, "/'") : nullptr;
     add_line(splitter, (Span){text.start, trailing ? trailing : text.end}, false);
 }
 
@@ -122,12 +122,13 @@ static const char *skip_margin(const char *at)
     return scan_blanks(at + strspn(at, "*/#>! \t"));
 }
 
-/* What follows `@start` or `@end`; NULL if `at` is no such mark. Doxygen has a backslash for @. */
+/* What follows `@start` or `@end`; nullptr if `at` is no such mark. Doxygen has a backslash for @.
+ */
 static const char *after_mark(const char *at, const char *word)
 {
     bool is_mark = (*at == '@' || *at == '\\') && strncasecmp(at + 1, word, strlen(word)) == 0;
-    const char *tag = is_mark ? at + 1 + strlen(word) : NULL;
-    return tag && (*at == '@' || scan_sees(tag, "uml")) ? tag : NULL;
+    const char *tag = is_mark ? at + 1 + strlen(word) : nullptr;
+    return tag && (*at == '@' || scan_sees(tag, "uml")) ? tag : nullptr;
 }
 
 static bool is_fence(const char *at)
@@ -197,8 +198,8 @@ bool plantuml_marks_diagram(const Source *source)
 SectionList plantuml_find_sections(Arena *arena, Diagnostics *diagnostics, const Source *source)
 {
     Splitter splitter = {.arena = arena, .diagnostics = diagnostics, .source = source};
-    SectionList sections = {0};
-    Position stray = {0};
+    SectionList sections = {};
+    Position stray = {};
     for (; splitter.next_line < source->line_starts.count; splitter.next_line++) {
         Span line = line_text(&splitter, splitter.next_line);
         if (open_section(&splitter, line))

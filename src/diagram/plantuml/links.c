@@ -88,7 +88,7 @@ static size_t number_name(Arena *arena, Map *numbers, const char *name)
 
 static void resolve_connectors(Reader *reader, IndexList connectors)
 {
-    Map numbers = {0};
+    Map numbers = {};
     Namesakes *groups = ARENA_ARRAY(reader->scratch, Namesakes, connectors.count);
     for (size_t i = 0; i < connectors.count; i++) {
         const Node *node = &reader->graph.nodes.items[connectors.items[i]];
@@ -132,7 +132,7 @@ static void add_to_topic(const Graph *graph, Topic *topic, const Signal *signal)
 static void resolve_signals(Reader *reader, const Links *links)
 {
     Graph *graph = &reader->graph;
-    Map numbers = {0};
+    Map numbers = {};
     Topic *topics = ARENA_ARRAY(reader->scratch, Topic, links->signals.count);
     const char **names = ARENA_ARRAY(reader->scratch, const char *, links->signals.count);
     for (size_t i = 0; i < links->signals.count; i++) {

@@ -49,7 +49,7 @@ Span macro_name_at(const char *at)
 Value scope_get(const Scope *scope, Span name)
 {
     size_t index = scope ? map_get_bytes(&scope->names, name.start, span_length(name)) : NONE;
-    return index == NONE ? (Value){0} : scope->values.items[index];
+    return index == NONE ? (Value){} : scope->values.items[index];
 }
 
 Value macro_variable(const Preprocessor *preprocessor, Span name)
@@ -118,13 +118,13 @@ static size_t find_parameter(const Macro *macro, Span name)
 
 static ArgumentList take_arguments(Preprocessor *preprocessor, const Macro *macro, const char **at)
 {
-    ArgumentList arguments = {0};
+    ArgumentList arguments = {};
     scan_take(at, "(");
     while (**at != ')') {
         if (arguments.count > 0 && !scan_take(at, ","))
             macro_fail(preprocessor, "part the arguments with commas, and end them with `)`",
                        "this call is malformed");
-        Argument argument = {0};
+        Argument argument = {};
         Span name = macro_name_at(*at);
         const char *after = scan_blanks(name.end);
         if (after[0] == '=' && after[1] != '=' && find_parameter(macro, name) != NONE) {
@@ -145,7 +145,7 @@ static bool bind(Preprocessor *preprocessor, const Macro *macro, ArgumentList ar
                  Scope *scope)
 {
     macro_charge(preprocessor, CALL_COST * (1 + macro->parameters.count));
-    *scope = (Scope){0};
+    *scope = (Scope){};
     size_t next = 0;
     for (size_t i = 0; i < arguments.count; i++) {
         Span keyword = arguments.items[i].keyword;
@@ -173,9 +173,9 @@ static Value run_body(Preprocessor *preprocessor, const Macro *macro, Scope *sco
     preprocessor->locals = scope;
     preprocessor->capture = macro->has_result ? &discarded : caller.capture;
     preprocessor->owes_line_break = false;
-    preprocessor->result = (Value){0};
+    preprocessor->result = (Value){};
     macro_run(preprocessor, macro->body);
-    Value result = preprocessor->is_returning ? preprocessor->result : (Value){0};
+    Value result = preprocessor->is_returning ? preprocessor->result : (Value){};
     preprocessor->is_returning = false;
     preprocessor->locals = caller.locals;
     preprocessor->capture = caller.capture;
@@ -194,7 +194,7 @@ static Value apply(Preprocessor *preprocessor, Span name, ArgumentList arguments
         index = macro->overload;
     }
     if (builtin_exists(name)) {
-        ValueList values = {0};
+        ValueList values = {};
         for (size_t i = 0; i < arguments.count; i++)
             LIST_PUSH(preprocessor->arena, &values, arguments.items[i].value);
         return builtin_apply(preprocessor, name, values);
@@ -208,7 +208,7 @@ Value macro_call(Preprocessor *preprocessor, Span name, const char **at)
 {
     size_t index = newest_macro(preprocessor, name);
     macro_descend(preprocessor);
-    const Macro *macro = index == NONE ? NULL : preprocessor->macros.items[index];
+    const Macro *macro = index == NONE ? nullptr : preprocessor->macros.items[index];
     Value result = apply(preprocessor, name, take_arguments(preprocessor, macro, at));
     preprocessor->depth--;
     return result;
@@ -216,7 +216,7 @@ Value macro_call(Preprocessor *preprocessor, Span name, const char **at)
 
 Value macro_apply(Preprocessor *preprocessor, Span name, ValueList arguments)
 {
-    ArgumentList positional = {0};
+    ArgumentList positional = {};
     for (size_t i = 0; i < arguments.count; i++)
         LIST_PUSH(preprocessor->arena, &positional, (Argument){.value = arguments.items[i]});
     macro_descend(preprocessor);
@@ -247,7 +247,7 @@ static Span find_use(const Preprocessor *preprocessor, Span text)
     while (ascii_end < name.end && scan_is_ascii_word(*ascii_end))
         ascii_end++;
     name.end = ascii_end;
-    return *text.start == '$' && macro_variable(preprocessor, name).text ? name : (Span){0};
+    return *text.start == '$' && macro_variable(preprocessor, name).text ? name : (Span){};
 }
 
 /* Where the next name may start. The `n` of `\n` starts none. */

@@ -10,7 +10,7 @@ enum { MACRO_MAX_DEPTH = 500 };
 
 /* A number has its text too. JSON numbers and strings become plain ones. */
 typedef struct {
-    const char *text; /* NULL: no value */
+    const char *text; /* nullptr: no value */
     bool is_number;
     int32_t number;
     const json_t *json;
@@ -47,7 +47,7 @@ typedef struct {
     size_t depth;
     size_t include_depth;
     Scope globals;
-    Scope *locals; /* NULL outside macros */
+    Scope *locals; /* nullptr outside macros */
     Map macro_names;
     LIST(const Macro *) macros;
     Map included;
@@ -62,8 +62,8 @@ typedef struct {
 void macro_run(Preprocessor *preprocessor, LineList lines);
 
 /* macro.c */
-PRINTF_LIKE(3, 4)
-_Noreturn void macro_fail(Preprocessor *preprocessor, const char *hint, const char *format, ...);
+[[gnu::format(printf, 3, 4)]] [[noreturn]] void
+macro_fail(Preprocessor *preprocessor, const char *hint, const char *format, ...);
 void macro_charge(Preprocessor *preprocessor, size_t bytes);
 /* Bounds recursion of every kind. The caller lowers `depth` again. */
 void macro_descend(Preprocessor *preprocessor);

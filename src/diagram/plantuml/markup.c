@@ -58,7 +58,7 @@ static const char *find_closing(const Stripper *stripper, const char **cached, c
         const char *found = span_find((Span){from, stripper->line.end}, closing);
         *cached = found ? found : stripper->line.end;
     }
-    return *cached < stripper->line.end ? *cached : NULL;
+    return *cached < stripper->line.end ? *cached : nullptr;
 }
 
 /* Stars and quotes are doubled for no other reason; the other marks also occur in names,
@@ -75,26 +75,26 @@ static bool may_open(const Stripper *stripper, const char *at)
            (at[2] != ' ' && at[2] != *at && !scan_is_ascii_word(before) && !strchr(":)]", before));
 }
 
-/* This and the like return where the markup at `at` ends, or NULL if it is none. */
+/* This and the like return where the markup at `at` ends, or nullptr if it is none. */
 static const char *skip_emphasis(Stripper *stripper, const char *at)
 {
     const char *mark = strchr(EMPHASES, *at);
     if (!mark || at + 2 > stripper->line.end || at[1] != *at)
-        return NULL;
+        return nullptr;
     const char **end = &stripper->emphasis_end[mark - EMPHASES];
     bool *is_open = &stripper->is_emphasised[mark - EMPHASES];
     if (*is_open && at <= *end) {
         *is_open = at < *end;
-        return *is_open ? NULL : at + 2;
+        return *is_open ? nullptr : at + 2;
     }
     if (!may_open(stripper, at))
-        return NULL;
+        return nullptr;
     const char closing[] = {*at, *at, '\0'};
     const char *found = find_closing(stripper, end, at + 2, closing);
     while (found && !may_close(found))
         found = find_closing(stripper, end, found + 1, closing);
-    *is_open = found != NULL;
-    return found ? at + 2 : NULL;
+    *is_open = found != nullptr;
+    return found ? at + 2 : nullptr;
 }
 
 static bool is_tag(Span inside)
@@ -115,8 +115,8 @@ static bool is_tag(Span inside)
 
 static const char *skip_tag(Stripper *stripper, const char *at)
 {
-    const char *end = *at == '<' ? find_closing(stripper, &stripper->tag_end, at, ">") : NULL;
-    return end && is_tag((Span){at + 1, end}) ? end + 1 : NULL;
+    const char *end = *at == '<' ? find_closing(stripper, &stripper->tag_end, at, ">") : nullptr;
+    return end && is_tag((Span){at + 1, end}) ? end + 1 : nullptr;
 }
 
 /* `[[address{tip} text]]` shows its text, or else its address. */
@@ -124,10 +124,10 @@ static const char *skip_link(Stripper *stripper, const char *at)
 {
     if (stripper->is_in_link && at <= stripper->link_end) {
         stripper->is_in_link = at < stripper->link_end;
-        return stripper->is_in_link ? NULL : at + 2;
+        return stripper->is_in_link ? nullptr : at + 2;
     }
     if (at[0] != '[' || at[1] != '[' || !find_closing(stripper, &stripper->link_end, at, "]]"))
-        return NULL;
+        return nullptr;
     stripper->is_in_link = true;
     bool is_in_tip = false;
     for (const char *text = scan_blanks(at + 2); text < stripper->link_end; text++) {
@@ -152,13 +152,13 @@ static const char *decode_character(Stripper *stripper, const char *at)
 {
     bool is_hex = *at == '<' && string_starts_with(at, "<U+");
     if (!is_hex && (at[0] != '&' || at[1] != '#'))
-        return NULL;
+        return nullptr;
     const char *digits = at + (is_hex ? 3 : 2);
-    char *end = NULL;
+    char *end = nullptr;
     unsigned long code = scan_is_ascii_word(*digits) ? strtoul(digits, &end, is_hex ? 16 : 10) : 0;
     if (code < ' ' || code > 0x10ffff || code >> 11 == 0x1b || end >= stripper->line.end ||
         *end != (is_hex ? '>' : ';'))
-        return NULL;
+        return nullptr;
     emit_character(stripper, at, code);
     return end + 1;
 }
@@ -166,13 +166,13 @@ static const char *decode_character(Stripper *stripper, const char *at)
 static const char *decode_escape(Stripper *stripper, const char *at)
 {
     if (at + 1 >= stripper->line.end)
-        return NULL;
+        return nullptr;
     if (*at == '\\' && at[1] == 't')
         emit(stripper, at, ' ');
     else if ((*at == '\\' && at[1] == '\\') || (*at == '~' && strchr("*\"/_-#=<[].", at[1])))
         emit(stripper, at, at[1]);
     else
-        return NULL;
+        return nullptr;
     return at + 2;
 }
 
@@ -202,7 +202,7 @@ const char *markup_strip(Arena *arena, Span line, const char **first)
         skip_emphasis, decode_escape, decode_character, skip_tag, skip_link};
     Stripper stripper = {.line = without_line_marks(span_trim(line)), .plain.arena = arena};
     for (const char *at = stripper.line.start; at < stripper.line.end;) {
-        const char *next = NULL;
+        const char *next = nullptr;
         for (size_t i = 0; i < COUNT_OF(MARKUPS) && !next && (*at == '_' || !scan_is_word(*at));
              i++)
             next = MARKUPS[i](&stripper, at);

@@ -12,7 +12,7 @@ static const char *choose_name(Arena *arena, const Section *section, const char 
 {
     Span name = section->name;
     if (name.start && scan_take(&name.start, "( id =|\"|(") && name.start < name.end)
-        name.end -= strchr("\")", name.end[-1]) != NULL;
+        name.end -= strchr("\")", name.end[-1]) != nullptr;
     if (name.start < name.end)
         return span_copy(arena, name);
     return title ? title : source_name(arena, section->position.source);
@@ -21,7 +21,7 @@ static const char *choose_name(Arena *arena, const Section *section, const char 
 /* Lets the user pick any one diagram by name: the second "Order" is "Order 2". */
 static void make_names_distinct(Arena *arena, Arena *scratch, GraphList graphs)
 {
-    Map uses = {0};
+    Map uses = {};
     for (size_t i = 0; i < graphs.count; i++) {
         const char *name = graphs.items[i].name;
         while (map_get(&uses, graphs.items[i].name) != NONE) {
@@ -95,8 +95,8 @@ GraphList plantuml_read(Arena *arena, Diagnostics *diagnostics, const Source *so
                                     .model = source,
                                     .options = options},
                        .allowance = PREPROCESS_MAX_BYTES};
-    GraphList graphs = {0};
-    *holds = NULL;
+    GraphList graphs = {};
+    *holds = nullptr;
     for (size_t i = 0; i < sections.count; i++) {
         file.section = &sections.items[i];
         if (sections.count > 1)

@@ -10,8 +10,8 @@ static const BlockWords WHILE = {"while", "end while", "!endwhile"};
 static const BlockWords FOREACH = {"foreach", "end for|end foreach", "!endfor"};
 
 static const BlockWords LONG_DEFINE = {"definelong", "end definelong", "!enddefinelong"};
-static const BlockWords FUNCTION = {NULL, "end function|end procedure", "!endfunction"};
-static const BlockWords PROCEDURE = {NULL, "end function|end procedure", "!endprocedure"};
+static const BlockWords FUNCTION = {nullptr, "end function|end procedure", "!endfunction"};
+static const BlockWords PROCEDURE = {nullptr, "end function|end procedure", "!endprocedure"};
 
 /* Each is given the text after its keyword, and the lines after its own, from which it may take. */
 typedef void Directive(Preprocessor *preprocessor, const char *at, LineList *rest);
@@ -94,7 +94,7 @@ static void run_foreach(Preprocessor *preprocessor, const char *at, LineList *re
 {
     Span name = macro_name_at(at);
     at = scan_blanks(name.end);
-    const json_t *items = scan_take(&at, "in") ? evaluate_all(preprocessor, at).json : NULL;
+    const json_t *items = scan_take(&at, "in") ? evaluate_all(preprocessor, at).json : nullptr;
     if (json_is_object(items))
         items = value_keys(preprocessor, items).json;
     if (!json_is_array(items))
@@ -148,7 +148,7 @@ static bool run_assignment(Preprocessor *preprocessor, const char *at, LineList 
     if (scan_sees(at, "[|{"))
         at = join_json(preprocessor, at, rest);
     if (!is_local && !scope_get(preprocessor->locals, name).text)
-        is_global |= scope_get(&preprocessor->globals, name).text != NULL;
+        is_global |= scope_get(&preprocessor->globals, name).text != nullptr;
     if (!is_preset || !macro_variable(preprocessor, name).text)
         macro_assign(preprocessor,
                      is_global ? &preprocessor->globals : innermost_scope(preprocessor), name,
@@ -181,16 +181,15 @@ static Macro *declare_macro(Preprocessor *preprocessor, const char **at)
 /* `tail` is the end of the directive being run. */
 static LineList one_line_body(Preprocessor *preprocessor, const char *tail)
 {
-    LineList body = {0};
+    LineList body = {};
     Position position = position_after(preprocessor->position, (Span){preprocessor->line, tail});
     if (*tail)
         LIST_PUSH(preprocessor->arena, &body, (Line){.text = span_of(tail), .position = position});
     return body;
 }
 
-static void run_define(Preprocessor *preprocessor, const char *at, LineList *rest)
+static void run_define(Preprocessor *preprocessor, const char *at, LineList *)
 {
-    (void)rest;
     Span name = macro_name_at(at);
     if (*name.end == '(') {
         Macro *macro = declare_macro(preprocessor, &at);
@@ -219,53 +218,45 @@ static void run_definition(Preprocessor *preprocessor, const char *at, LineList 
             span_of(string_format(preprocessor->arena, "!%s", at + (*at == '!')));
         return;
     }
-    bool says_function = span_find((Span){preprocessor->line, at}, "function ") != NULL;
+    bool says_function = span_find((Span){preprocessor->line, at}, "function ") != nullptr;
     macro->body = take_block(preprocessor, rest, says_function ? &FUNCTION : &PROCEDURE);
     for (size_t i = 0; i < macro->body.count; i++)
         macro->has_result |= directive_of(&macro->body.items[i]) &&
                              scan_sees(directive_of(&macro->body.items[i]), "return");
 }
 
-static void run_return(Preprocessor *preprocessor, const char *at, LineList *rest)
+static void run_return(Preprocessor *preprocessor, const char *at, LineList *)
 {
-    (void)rest;
     if (!preprocessor->locals)
         macro_fail(preprocessor, "remove the line", "this `!return` is in no function");
     preprocessor->result = evaluate_all(preprocessor, at);
     preprocessor->is_returning = true;
 }
 
-static void run_undef(Preprocessor *preprocessor, const char *at, LineList *rest)
+static void run_undef(Preprocessor *preprocessor, const char *at, LineList *)
 {
-    (void)rest;
-    macro_assign(preprocessor, &preprocessor->globals, macro_name_at(at), (Value){0});
+    macro_assign(preprocessor, &preprocessor->globals, macro_name_at(at), (Value){});
 }
 
-static void run_assert(Preprocessor *preprocessor, const char *at, LineList *rest)
+static void run_assert(Preprocessor *preprocessor, const char *at, LineList *)
 {
-    (void)rest;
     if (!value_is_true(value_evaluate(preprocessor, &at)))
         macro_fail(preprocessor, "mend what it tests", "this assertion fails");
 }
 
-static void run_exit(Preprocessor *preprocessor, const char *at, LineList *rest)
+static void run_exit(Preprocessor *preprocessor, const char *, LineList *)
 {
-    (void)at;
-    (void)rest;
     preprocessor->is_returning = true;
 }
 
-static void refuse_stray(Preprocessor *preprocessor, const char *at, LineList *rest)
+static void refuse_stray(Preprocessor *preprocessor, const char *, LineList *)
 {
-    (void)at;
-    (void)rest;
     macro_fail(preprocessor, "remove the line, or open the block above it",
                "this directive belongs to no open block");
 }
 
-static void run_theme(Preprocessor *preprocessor, const char *at, LineList *rest)
+static void run_theme(Preprocessor *preprocessor, const char *at, LineList *)
 {
-    (void)rest;
     Span name = {at, at + strcspn(at, " \t")};
     macro_assign(preprocessor, &preprocessor->globals, span_of("$THEME"),
                  value_text(preprocessor, name));
@@ -273,7 +264,7 @@ static void run_theme(Preprocessor *preprocessor, const char *at, LineList *rest
 
 static const struct {
     const char *phrases;
-    Directive *run; /* NULL: it changes nothing that is read */
+    Directive *run; /* nullptr: it changes nothing that is read */
 } DIRECTIVES[] = {
     {"if", run_if},
     {"ifdef", run_ifdef},
@@ -290,7 +281,7 @@ static const struct {
     {"include|include_many|include_once|includeurl|includesub|includedef|import",
      directive_include},
     {"theme", run_theme},
-    {"pragma|log|dump_memory|option|startsub|end sub", NULL},
+    {"pragma|log|dump_memory|option|startsub|end sub", nullptr},
     {"else|else if|end if|end while|end for|end function|end procedure|end definelong",
      refuse_stray},
 };

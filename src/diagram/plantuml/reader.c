@@ -79,7 +79,7 @@ static void take_earlier_comments(Reader *reader)
 /* Declarations are taken as typed: to Creole, `//` would start italics. */
 static void take_declarations(Reader *reader, Span note)
 {
-    const char *first = NULL;
+    const char *first = nullptr;
     Span heading = markup_take_line(&note);
     if (!is_declarations_heading(span_of(markup_strip(reader->scratch, heading, &first))))
         return;
@@ -128,14 +128,14 @@ static void read_note(Reader *reader, const char *at)
                            : take_block(reader, "note", "end note;|end note|end hnote|end rnote"));
 }
 
-/* Returns the caption's name, and leaves `*at` after it; NULL if none starts here. */
+/* Returns the caption's name, and leaves `*at` after it; nullptr if none starts here. */
 static const char *take_caption_name(const char **at)
 {
     scan_take(at, ALIGNMENTS);
     for (size_t i = 0; i < COUNT_OF(CAPTIONS); i++)
         if (scan_take(at, CAPTIONS[i]))
             return CAPTIONS[i];
-    return NULL;
+    return nullptr;
 }
 
 static void read_caption(Reader *reader, const char *name, const char *at)
@@ -150,9 +150,9 @@ static void read_caption(Reader *reader, const char *name, const char *at)
         take_declarations(reader, text);
         return;
     }
-    Label title = {0};
+    Label title = {};
     reader_add_label(reader, &title, text);
-    reader->graph.name = title.count ? label_joined(reader->arena, title) : NULL;
+    reader->graph.name = title.count ? label_joined(reader->arena, title) : nullptr;
 }
 
 static void skip_through(Reader *reader, const char *closing)

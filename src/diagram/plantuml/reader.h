@@ -11,7 +11,7 @@ typedef struct {
     Script *script;
     const char *at; /* the start of the next line to read */
     size_t comment_lines_taken;
-    Graph graph; /* its name is the title, or NULL */
+    Graph graph; /* its name is the title, or nullptr */
 } Reader;
 
 /* Steps over notes, titles and styling, and keeps their declarations. False at the end. */
@@ -32,9 +32,9 @@ void reader_add_label(Reader *reader, Label *label, Span text);
 const char *label_joined(Arena *arena, Label label);
 
 /* Refuses the line at `reader->at`. */
-_Noreturn void reader_refuse_line(Reader *reader, const char *hint);
+[[noreturn]] void reader_refuse_line(Reader *reader, const char *hint);
 
 /* Refuses a line that continues or closes a block that is not open. */
-_Noreturn void reader_refuse_stray(Reader *reader, Position position, const char *opening);
+[[noreturn]] void reader_refuse_stray(Reader *reader, Position position, const char *opening);
 
 #endif

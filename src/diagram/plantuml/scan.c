@@ -65,7 +65,7 @@ const char *span_find(Span span, const char *wanted)
     for (; span_length(span) >= length && span.start; span.start++)
         if (*span.start == *wanted && memcmp(span.start, wanted, length) == 0)
             return span.start;
-    return NULL;
+    return nullptr;
 }
 
 bool span_is(Span span, const char *phrases)
@@ -125,16 +125,16 @@ bool scan_at_end(const char *at)
     return *at == '\n' || *at == '\0';
 }
 
-/* Returns the end of the match, or NULL. */
+/* Returns the end of the match, or nullptr. */
 static const char *match_phrase(const char *at, const char *phrase)
 {
     for (; *phrase && *phrase != '|'; phrase++) {
         if (*phrase == ' ')
             at = scan_blanks(at);
         else if (lower_case(*at++) != *phrase)
-            return NULL;
+            return nullptr;
     }
-    return scan_is_ascii_word(phrase[-1]) && scan_is_ascii_word(*at) ? NULL : at;
+    return scan_is_ascii_word(phrase[-1]) && scan_is_ascii_word(*at) ? nullptr : at;
 }
 
 bool scan_take(const char **at, const char *phrases)
@@ -174,12 +174,12 @@ static const char *skip_colour(const char *at)
 static const char *skip_enclosed(const char *at, const char *opening, const char *closing)
 {
     if (!string_starts_with(at, opening))
-        return NULL;
+        return nullptr;
     const char *end = at + strlen(opening);
     while (*end && *end != '\n' && !string_starts_with(end, closing) &&
            !string_starts_with(end, opening))
         end++;
-    return *end == *closing ? end + strlen(closing) : NULL;
+    return *end == *closing ? end + strlen(closing) : nullptr;
 }
 
 const char *scan_styling(const char *at)

@@ -16,7 +16,7 @@ Span span_trim(Span span);
 char *span_copy(Arena *arena, Span span);
 void text_add_span(Text *text, Span span);
 bool span_ends_with(Span span, const char *suffix);
-/* The first occurrence, or NULL. */
+/* The first occurrence, or nullptr. */
 const char *span_find(Span span, const char *wanted);
 /* Whether the span is exactly one of `phrases`, which are written as for scan_take. */
 bool span_is(Span span, const char *phrases);

@@ -39,7 +39,7 @@ static void end_line(Script *script)
 
 void script_add(Script *script, Span text, Position position, bool is_computed)
 {
-    for (const char *end; is_computed && (end = span_find(text, "\n")) != NULL;) {
+    for (const char *end; is_computed && (end = span_find(text, "\n")) != nullptr;) {
         add_to_line(script, (Span){text.start, end}, position, true);
         end_line(script);
         text.start = end + 1;

@@ -7,7 +7,7 @@
 /* How far the search goes for the end of a test, or for the statement after a line. */
 enum { MAX_LINES_AHEAD = 100 };
 
-/* Each reads what follows a keyword, and returns where that ends, or NULL if it is malformed. */
+/* Each reads what follows a keyword, and returns where that ends, or nullptr if it is malformed. */
 typedef const char *ParseRest(const char *at, Statement *statement);
 
 static bool ends_statement(const char *at)
@@ -28,7 +28,7 @@ static bool take_group(const char **at, Span *inside, bool is_last)
 {
     if (**at != '(')
         return false;
-    const char *closing = NULL;
+    const char *closing = nullptr;
     long depth = 0;
     size_t lines = 0;
     for (const char *next = *at; *next && lines < MAX_LINES_AHEAD; next++) {
@@ -56,9 +56,8 @@ static bool take_parenthesised(const char **at, Span *inside)
     return take_group(at, inside, false);
 }
 
-static const char *parse_nothing(const char *at, Statement *statement)
+static const char *parse_nothing(const char *at, Statement *)
 {
-    (void)statement;
     return at;
 }
 
@@ -74,7 +73,7 @@ static const char *parse_name(const char *at, Statement *statement)
 {
     const char *end = at + strcspn(at, " \t\n;");
     statement->text = (Span){at, end};
-    return end > at ? end : NULL;
+    return end > at ? end : nullptr;
 }
 
 /* The label after `then` or `else`: in parentheses, or after `when` as the first releases had it.
@@ -92,11 +91,11 @@ static const char *parse_branch(const char *at, Statement *statement)
 static const char *parse_test(const char *at, Statement *statement)
 {
     if (!take_parenthesised(&at, &statement->text))
-        return NULL;
+        return nullptr;
     if (scan_take(&at, "is|equals|equal") && !take_parenthesised(&at, &statement->yes))
-        return NULL;
+        return nullptr;
     if (scan_take(&at, "not") && !take_parenthesised(&at, &statement->no))
-        return NULL;
+        return nullptr;
     return scan_take(&at, "then") ? parse_branch(at, statement) : at;
 }
 
@@ -106,7 +105,7 @@ static bool take_arrow(const char **at, bool *is_hidden)
     const char *next = *at;
     if (scan_take(&next, "-[")) {
         Span style = {next, next + strcspn(next, "]\n")};
-        *is_hidden = span_find(style, "hidden") != NULL;
+        *is_hidden = span_find(style, "hidden") != nullptr;
         next = style.end + (*style.end == ']');
     }
     if (!scan_take(&next, "->|-->"))
@@ -138,7 +137,7 @@ static const char *parse_end_fork(const char *at, Statement *statement)
     if (*at != '{')
         return at;
     statement->text = (Span){at + 1, at + strcspn(at, "}\n")};
-    return *statement->text.end == '}' ? statement->text.end + 1 : NULL;
+    return *statement->text.end == '}' ? statement->text.end + 1 : nullptr;
 }
 
 /* Only notes where the text starts: parse_action_text finds its end. */
@@ -146,14 +145,14 @@ static const char *parse_action_start(const char *at, Statement *statement)
 {
     at = scan_styling(at);
     statement->has_action = *at == ':';
-    statement->text.start = statement->has_action ? at + 1 : NULL;
+    statement->text.start = statement->has_action ? at + 1 : nullptr;
     return at;
 }
 
 static const char *parse_backward(const char *at, Statement *statement)
 {
     parse_action_start(at, statement);
-    return statement->has_action ? at : NULL;
+    return statement->has_action ? at : nullptr;
 }
 
 static const char *parse_swimlane(const char *at, Statement *statement)
@@ -163,7 +162,7 @@ static const char *parse_swimlane(const char *at, Statement *statement)
     statement->text = (Span){line.start, as ? as : line.end};
     if (as)
         statement->yes = (Span){as + strlen(" as "), line.end};
-    return line.start < line.end ? line.end : NULL;
+    return line.start < line.end ? line.end : nullptr;
 }
 
 /* A phrase comes before those that start it. */
@@ -212,7 +211,7 @@ static const char *parse_keyword(const char *at, Statement *statement)
             statement->block = KEYWORDS[i].block;
             return KEYWORDS[i].parse_rest(at, statement);
         }
-    return NULL;
+    return nullptr;
 }
 
 /* `|Name|`, `|#colour|Name|` or `|alias| Title` */
@@ -225,7 +224,7 @@ static const char *parse_lane(const char *at, Statement *statement)
         bar = span_find(line, "|");
     }
     if (!bar || bar == line.start)
-        return NULL;
+        return nullptr;
     statement->kind = STATEMENT_LANE;
     statement->text = (Span){line.start, bar};
     if (!scan_at_end(bar + 1))
@@ -238,14 +237,14 @@ static const char *parse_after_parenthesis(const char *at, Statement *statement)
 {
     Span inside;
     if (!take_parenthesised(&at, &inside))
-        return NULL;
+        return nullptr;
     if (scan_sees(at, "else if|backward")) {
         statement->no = inside;
         return parse_keyword(at, statement);
     }
     statement->kind = STATEMENT_CONNECTOR;
     statement->text = inside;
-    return span_length(inside) > 0 && !span_find(inside, "\n") ? at : NULL;
+    return span_length(inside) > 0 && !span_find(inside, "\n") ? at : nullptr;
 }
 
 /* `* text` or `- text` */
@@ -254,7 +253,7 @@ static const char *parse_list_item(const char *at, Statement *statement)
     const char *text = *at == '-' ? at + 1 : at + strspn(at, "*");
     statement->kind = STATEMENT_ACTION;
     statement->text = scan_line(text);
-    return *text == ' ' || scan_is_word(*text) ? statement->text.end : NULL;
+    return *text == ' ' || scan_is_word(*text) ? statement->text.end : nullptr;
 }
 
 /* Whether the colon of `#colour:` is followed by a keyword, and not by an action's text. */
@@ -317,7 +316,7 @@ static bool starts_statement(const char *at)
 
 static Shape shape_of_stereotypes(Span styling)
 {
-    for (const char *at; (at = span_find(styling, "<<")) != NULL; styling.start = at + 2) {
+    for (const char *at; (at = span_find(styling, "<<")) != nullptr; styling.start = at + 2) {
         if (scan_sees(at, "<< output >>|<< send signal >>"))
             return SHAPE_SEND;
         if (scan_sees(at, "<< input >>|<< accept event >>"))
@@ -328,10 +327,10 @@ static Shape shape_of_stereotypes(Span styling)
     return SHAPE_PLAIN;
 }
 
-/* The semicolon that ends an action on this line, or NULL. */
+/* The semicolon that ends an action on this line, or nullptr. */
 static const char *find_semicolon(Span line, const Statement *statement)
 {
-    for (const char *at; (at = span_find(line, ";")) != NULL;) {
+    for (const char *at; (at = span_find(line, ";")) != nullptr;) {
         const char *after = scan_blanks(at + 1);
         Span label;
         if (statement->kind == STATEMENT_BACKWARD)
@@ -342,7 +341,7 @@ static const char *find_semicolon(Span line, const Statement *statement)
             return at;
         line.start = after < line.end ? after : at + 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 static long surplus(Span text, char opening, char closing)
@@ -370,7 +369,7 @@ static bool ends_in_old_terminator(Span line, long open_braces)
 static void end_at_old_terminator(Span line, Statement *statement)
 {
     char last = line.end[-1];
-    const char *opening = last == ']' ? "[" : last == '}' ? "{" : last == '>' ? "<" : NULL;
+    const char *opening = last == ']' ? "[" : last == '}' ? "{" : last == '>' ? "<" : nullptr;
     bool closes_bracket = opening && surplus(line, *opening, last) >= 0;
     statement->text.end = closes_bracket ? line.end : line.end - 1;
     if (!closes_bracket)
@@ -380,7 +379,7 @@ static void end_at_old_terminator(Span line, Statement *statement)
 static void parse_action_text(Statement *statement)
 {
     statement->shape = shape_of_stereotypes((Span){statement->start, statement->text.start});
-    statement->next = NULL;
+    statement->next = nullptr;
     long open_braces = 0;
     for (const char *at = statement->text.start; *at; at = next_text_line(at)) {
         Span line = scan_line(at);

@@ -43,7 +43,7 @@ typedef struct {
     StatementKind kind;
     BlockKind block; /* that it opens, continues or closes */
     const char *start;
-    const char *next; /* the line after it; NULL if its action is never closed */
+    const char *next; /* the line after it; nullptr if its action is never closed */
     Span text;        /* of an action or arrow; a test; a name; a join's condition */
     Span yes;         /* the label of the branch that it opens, or a lane's title */
     Span no;          /* the label of the other branch, or of the way out of a loop */

@@ -86,7 +86,7 @@ Value value_select(Preprocessor *preprocessor, Value value, const char **at)
         } else {
             break;
         }
-        json = json_is_array(json) ? json_array_get(json, strtoul(key.text, NULL, 10))
+        json = json_is_array(json) ? json_array_get(json, strtoul(key.text, nullptr, 10))
                                    : json_object_get(json, key.text);
     }
     return json == value.json ? value : value_json(preprocessor, json);
@@ -121,7 +121,7 @@ static Value take_word(Preprocessor *preprocessor, const char **at)
         macro_fail(preprocessor, "put text in quotes", "a value is missing in this expression");
     *at = name.end;
     if (strspn(name.start, "0123456789") == span_length(name) && **at != '.')
-        return value_number(preprocessor, strtoll(name.start, NULL, 10));
+        return value_number(preprocessor, strtoll(name.start, nullptr, 10));
     if (**at == '(') {
         Value result = macro_call(preprocessor, name, at);
         return result.text ? value_select(preprocessor, result, at) : (Value){.text = ""};
@@ -162,7 +162,7 @@ static bool compare(const char *symbol, Value left, Value right)
                     : strcmp(left.text, right.text);
     if (*symbol == '!')
         return order != 0;
-    return order == 0 ? strchr(symbol, '=') != NULL : *symbol == (order < 0 ? '<' : '>');
+    return order == 0 ? strchr(symbol, '=') != nullptr : *symbol == (order < 0 ? '<' : '>');
 }
 
 static Value combine(Preprocessor *preprocessor, const char *symbol, Value left, Value right)
@@ -193,7 +193,7 @@ static const char *take_operator(const char **at, size_t level)
             *at = scan_blanks(*at + strlen(LEVELS[level][i]));
             return LEVELS[level][i];
         }
-    return NULL;
+    return nullptr;
 }
 
 static Value take_level(Preprocessor *preprocessor, const char **at, size_t level)
@@ -201,7 +201,7 @@ static Value take_level(Preprocessor *preprocessor, const char **at, size_t leve
     if (level == COUNT_OF(LEVELS))
         return take_operand(preprocessor, at);
     Value value = take_level(preprocessor, at, level + 1);
-    for (const char *symbol; (symbol = take_operator(at, level)) != NULL;)
+    for (const char *symbol; (symbol = take_operator(at, level)) != nullptr;)
         value = combine(preprocessor, symbol, value, take_level(preprocessor, at, level + 1));
     return value;
 }

@@ -19,7 +19,7 @@ static bool is_a(const Element *element, const char *metaclass)
 
 static const Element *follow(const UmlModel *model, const Element *element, const char *name)
 {
-    return element ? tree_find(model->tree, element_attribute(element, name)) : NULL;
+    return element ? tree_find(model->tree, element_attribute(element, name)) : nullptr;
 }
 
 static void read_action(const UmlModel *model, UmlNode *node)
@@ -117,7 +117,7 @@ static void read_free_line(const UmlModel *model, const UmlActivity *activity, c
 static const Element *shown_by(const UmlModel *model, const Element *view)
 {
     const Element *shown = follow(model, view, "model");
-    return shown && shown != follow(model, view->parent, "model") ? shown : NULL;
+    return shown && shown != follow(model, view->parent, "model") ? shown : nullptr;
 }
 
 static void read_diagram(UmlModel *model, const Element *diagram)
@@ -138,7 +138,7 @@ static void read_diagram(UmlModel *model, const Element *diagram)
                                       element_value(elements[i], "text"));
     }
     uml_nest_nodes(model);
-    Map seen = {0}; /* an edge may have several views */
+    Map seen = {}; /* an edge may have several views */
     for (size_t i = diagram->index + 1; i < diagram->end; i++) {
         if (is_a(elements[i], "FreelineEdgeView"))
             read_free_line(model, activity, elements[i]);
@@ -161,7 +161,7 @@ static void read_diagram(UmlModel *model, const Element *diagram)
                               element_value(diagram, "documentation"));
 }
 
-static _Noreturn void refuse(const UmlModel *model)
+[[noreturn]] static void refuse(const UmlModel *model)
 {
     const ElementList *elements = &model->tree->elements;
     Position position = elements->items[0]->position;
@@ -169,7 +169,7 @@ static _Noreturn void refuse(const UmlModel *model)
         diagnostics_fail(model->diagnostics, position,
                          "give troth the PlantUML, XMI, StarUML or BPMN file of the diagram",
                          "no activity diagram: the file holds JSON that is no StarUML project");
-    Map seen = {0};
+    Map seen = {};
     Text kinds = {.arena = model->tree->arena};
     for (size_t i = 0; i < elements->count; i++) {
         const char *metaclass = metaclass_of(elements->items[i]);

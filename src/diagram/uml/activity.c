@@ -126,13 +126,13 @@ UmlEdge *uml_add_edge(UmlModel *model, UmlEdgeKind kind, const Element *source,
                       const Element *target, Position position)
 {
     UmlActivity *activity = last_activity(model);
-    Value blank = {"", {NULL, position}};
+    Value blank = {"", {nullptr, position}};
     UmlEdge edge = {
         kind, uml_find_node(model, source), uml_find_node(model, target), position, blank, blank,
         blank};
     if (edge.source == NONE || !uml_is_node(activity->nodes.items[edge.source].kind) ||
         edge.target == NONE || !uml_is_node(activity->nodes.items[edge.target].kind))
-        return NULL;
+        return nullptr;
     LIST_PUSH(model->tree->arena, &activity->edges, edge);
     return &activity->edges.items[activity->edges.count - 1];
 }

@@ -38,7 +38,7 @@ typedef struct {
     size_t owner;         /* a pin's action, or the structured node around any other */
     size_t partition;     /* where the file says so; the picture overrules it */
     size_t interruptible; /* likewise */
-    const char *signal;   /* what pairs a send with an accept; NULL for a timer */
+    const char *signal;   /* what pairs a send with an accept; nullptr for a timer */
     const Element *callee;
     bool has_body;    /* its label is more than its name */
     bool is_optional; /* a pin for which its action does not wait */
@@ -88,11 +88,11 @@ UmlModel uml_model_new(Arena *arena, Diagnostics *diagnostics, const Tree *tree)
 UmlActivity *uml_add_activity(UmlModel *model, const char *name, Position position);
 /* The pointer does not survive the next addition. */
 UmlNode *uml_add_node(UmlModel *model, const Element *element, UmlKind kind);
-/* NONE if `element` is NULL or is not in the last activity. */
+/* NONE if `element` is nullptr or is not in the last activity. */
 size_t uml_find_node(const UmlModel *model, const Element *element);
 /* Gives each node of the last activity the owner and the groups that hold its element. */
 void uml_nest_nodes(const UmlModel *model);
-/* Returns NULL, and adds nothing, unless both ends are nodes of the last activity. */
+/* Returns nullptr, and adds nothing, unless both ends are nodes of the last activity. */
 UmlEdge *uml_add_edge(UmlModel *model, UmlEdgeKind kind, const Element *source,
                       const Element *target, Position position);
 

@@ -119,7 +119,7 @@ static size_t lane_of(Drafter *drafter, size_t partition)
     if (site->core != NONE)
         return site->core;
     Graph *graph = &drafter->draft.graph;
-    Lane lane = {label_whole_name(drafter->arena, drawn->label), NULL, drawn->element->position,
+    Lane lane = {label_whole_name(drafter->arena, drawn->label), nullptr, drawn->element->position,
                  drawn->box};
     if (!lane.name)
         lane.name = drawn->label.count > 0
@@ -187,7 +187,7 @@ static void add_ports(Drafter *drafter, Site *site, const UmlNode *drawn)
     site->ports = (Ports){site->core, site->core};
     if (drawn->repeats && site->has_members) {
         site->ports =
-            drawing_repeat(drafter->arena, &drafter->draft.graph, site->ports, (Label){0}, false);
+            drawing_repeat(drafter->arena, &drafter->draft.graph, site->ports, (Label){}, false);
         graph_node(drafter, site->ports.entry)->gather = GATHER_GUESS;
     } else if (site->is_protected) {
         site->ports.exit = imply(drafter, NODE_PASSAGE, site->core);
@@ -233,7 +233,7 @@ static void place_node(Drafter *drafter, size_t index)
                                 drawn->element->position);
     Node *node = graph_node(drafter, site->core);
     node->label = drawn->label;
-    node->whole_name = drawn->has_body ? NULL : label_whole_name(drafter->arena, drawn->label);
+    node->whole_name = drawn->has_body ? nullptr : label_whole_name(drafter->arena, drawn->label);
     node->box = drawn->box;
     node->lane = lane;
     node->region = region_of(drafter, drawn->interruptible, base, 0);

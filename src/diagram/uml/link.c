@@ -27,7 +27,7 @@ static void copy_graph(Linker *linker, const Graph *part, size_t body, size_t la
     size_t *lanes = ARENA_ARRAY(linker->model->tree->arena, size_t, part->lanes.count);
     for (size_t i = 0; i < part->lanes.count; i++) {
         Lane copy = part->lanes.items[i];
-        copy.box = body == NONE ? copy.box : (Box){0};
+        copy.box = body == NONE ? copy.box : (Box){};
         lanes[i] = drawing_lane(arena, graph, &linker->lanes, copy);
     }
     for (size_t i = 0; i < part->regions.count; i++) {
@@ -38,10 +38,10 @@ static void copy_graph(Linker *linker, const Graph *part, size_t body, size_t la
     for (size_t i = 0; i < part->nodes.count; i++) {
         Node node = part->nodes.items[i];
         node.label.capacity = 0;
-        node.in = node.out = (IndexList){0};
+        node.in = node.out = (IndexList){};
         node.lane = node.lane == NONE ? lane : lanes[node.lane];
         node.region = node.region == NONE ? body : node.region + first_region;
-        node.box = body == NONE ? node.box : (Box){0};
+        node.box = body == NONE ? node.box : (Box){};
         node.body = shifted(node.body, first_region);
         node.watches_region = shifted(node.watches_region, first_region);
         node.attached_to = shifted(node.attached_to, first_node);
@@ -125,8 +125,8 @@ static void pair_signals(const UmlModel *model, Draft *whole)
     Graph *graph = &whole->graph;
     const Contact *contacts = whole->contacts.items;
     IndexList *channels = ARENA_ARRAY(scratch, IndexList, whole->contacts.count);
-    Map sent = {0};
-    Map channel_by_signal_and_lane = {0};
+    Map sent = {};
+    Map channel_by_signal_and_lane = {};
     for (size_t i = 0; i < whole->contacts.count; i++)
         if (contacts[i].drawn->kind == UML_SEND && *contacts[i].drawn->signal)
             map_put(scratch, &sent, signal_key(scratch, &contacts[i]), i);
@@ -167,13 +167,13 @@ GraphList uml_graphs(UmlModel *model)
                      .drafts = drafts,
                      .is_running = ARENA_ARRAY(scratch, bool, count),
                      .declared_in = ARENA_ARRAY(scratch, size_t, count)};
-    GraphList graphs = {0};
+    GraphList graphs = {};
     for (size_t i = 0; i < count; i++) {
         const Graph *own = &drafts[i].graph;
         if (own->nodes.count == 0)
             continue;
         linker.graph_number++;
-        linker.lanes = (Map){0};
+        linker.lanes = (Map){};
         linker.whole = (Draft){.graph = {.name = own->name,
                                          .position = own->position,
                                          .declarations = model->declarations,

@@ -41,7 +41,7 @@ static size_t group_around(const UmlActivity *activity, IndexList groups, UmlKin
 
 static void place_in_groups(Arena *arena, UmlActivity *activity)
 {
-    IndexList groups = {0};
+    IndexList groups = {};
     for (size_t i = 0; i < activity->nodes.count; i++)
         if (activity->nodes.items[i].box.width > 0 &&
             (!uml_is_node(activity->nodes.items[i].kind) ||
@@ -64,7 +64,7 @@ static void place_in_groups(Arena *arena, UmlActivity *activity)
 static void join_connectors(Arena *arena, UmlActivity *activity)
 {
     const UmlNode *nodes = activity->nodes.items;
-    Map continuations = {0};
+    Map continuations = {};
     bool *goes_on = ARENA_ARRAY(arena, bool, activity->nodes.count);
     for (size_t i = 0; i < activity->edges.count; i++) {
         size_t source = activity->edges.items[i].source;

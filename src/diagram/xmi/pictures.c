@@ -9,7 +9,7 @@
 
 static void mark_drawn(const Survey *survey, const char *id)
 {
-    const Element *element = *id ? tree_find(survey->tree, id) : NULL;
+    const Element *element = *id ? tree_find(survey->tree, id) : nullptr;
     if (!element)
         return;
     xmi_fact(survey, element)->is_drawn = true;
@@ -39,7 +39,7 @@ static bool is_from_file(const Diagnostics *diagnostics, const Source *model)
     return false;
 }
 
-/* NULL unless a plain file `x.notation` lies beside `x.uml`. A link could lead anywhere. */
+/* nullptr unless a plain file `x.notation` lies beside `x.uml`. A link could lead anywhere. */
 static const Source *load_notation(const Survey *survey)
 {
     Arena *scratch = survey->tree->arena;
@@ -47,20 +47,20 @@ static const Source *load_notation(const Survey *survey)
     Position position = survey->tree->elements.items[0]->position;
     const char *model = position.source->path;
     if (!string_ends_with(model, ".uml") || !is_from_file(diagnostics, position.source))
-        return NULL;
+        return nullptr;
     const char *path = string_format(scratch, "%s.notation",
                                      string_slice(scratch, model, strlen(model) - strlen(".uml")));
     struct stat status;
     bool is_readable = lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
                        status.st_size <= SOURCE_MAX_BYTES && access(path, R_OK) == 0;
-    return is_readable ? source_load(scratch, diagnostics, path, position) : NULL;
+    return is_readable ? source_load(scratch, diagnostics, path, position) : nullptr;
 }
 
 /* Each shape has an <element href="x.uml#id"/>. The text is searched and not parsed, so that a
  * fault in the layout is no reason to refuse the model. */
 static void read_notation(const Survey *survey, const char *text)
 {
-    while ((text = strstr(text, "<element ")) != NULL) {
+    while ((text = strstr(text, "<element ")) != nullptr) {
         budget_poll(arena_budget(survey->tree->arena));
         text += strcspn(text, "#>");
         if (*text != '#')

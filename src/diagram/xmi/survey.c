@@ -55,7 +55,8 @@ static const char *percent_decoded(Arena *arena, const char *text)
     for (const char *at = text; *at; at++) {
         bool is_escape =
             *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
-        decoded[length++] = (char)(is_escape ? strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at);
+        decoded[length++] =
+            (char)(is_escape ? strtol((char[]){at[1], at[2], 0}, nullptr, 16) : *at);
         at += is_escape ? 2 : 0;
     }
     return utf8_valid_prefix(decoded, length) == length ? decoded : text;
@@ -245,7 +246,7 @@ static void read_pin(const Survey *survey, Element *pin)
     const Element *candidates[] = {
         fact->owner, element_reference(survey->tree, pin, "regionAsInput"),
         element_reference(survey->tree, pin, "regionAsOutput"), pin->parent};
-    fact->owner = NULL;
+    fact->owner = nullptr;
     for (size_t i = 0; !fact->owner && i < COUNT_OF(candidates); i++)
         if (candidates[i] && uml_is_action(xmi_fact(survey, candidates[i])->kind))
             fact->owner = candidates[i];

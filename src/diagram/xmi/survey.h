@@ -56,7 +56,7 @@ void xmi_survey_sheets(Survey *survey);
 
 Fact *xmi_fact(const Survey *survey, const Element *element);
 bool xmi_is_a(const Survey *survey, const Element *element, const char *metaclass);
-/* A feature's text as its author typed it. `element` may be NULL. */
+/* A feature's text as its author typed it. `element` may be nullptr. */
 Value xmi_value(const Survey *survey, const Element *element, const char *feature);
 /* As the tools count: a structured node is no action, nor is an activity drawn as a step. */
 bool xmi_counts_as_action(const Survey *survey, const Element *element);

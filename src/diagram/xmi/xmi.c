@@ -6,7 +6,7 @@
 
 static const Element *follow(const Survey *survey, const Element *element, const char *feature)
 {
-    return element ? element_reference(survey->tree, element, feature) : NULL;
+    return element ? element_reference(survey->tree, element, feature) : nullptr;
 }
 
 /* A feature that some tools nest and others refer to. */
@@ -30,9 +30,9 @@ static Value specification_text(const Survey *survey, const Element *element, co
     }
     Value value = xmi_value(survey, follow(survey, specification, "instance"), "name");
     if (xmi_is_a(survey, specification, "LiteralBoolean"))
-        return (Value){"false", {NULL, specification->position}};
+        return (Value){"false", {nullptr, specification->position}};
     if (xmi_is_a(survey, specification, "LiteralInteger"))
-        return (Value){"0", {NULL, specification->position}};
+        return (Value){"0", {nullptr, specification->position}};
     return value;
 }
 
@@ -43,10 +43,10 @@ static Box read_box(const char *geometry)
     Box box;
     if (!next_number(&geometry, &box.x) || !next_number(&geometry, &box.y) ||
         !next_number(&geometry, &box.width) || !next_number(&geometry, &box.height))
-        return (Box){0};
+        return (Box){};
     if (gives_corners)
         box = (Box){box.x, box.y, box.width - box.x, box.height - box.y};
-    return box.width > 0 && box.height > 0 ? box : (Box){0};
+    return box.width > 0 && box.height > 0 ? box : (Box){};
 }
 
 static void read_signal(const Survey *survey, UmlNode *node)
@@ -74,10 +74,10 @@ static void read_action(const Survey *survey, UmlNode *node)
     node->callee = called;
     if (!called && (called = follow(survey, action, "operation"))) {
         ElementList methods = element_references(survey->tree, called, "method");
-        node->callee = methods.count == 1 ? methods.items[0] : NULL;
+        node->callee = methods.count == 1 ? methods.items[0] : nullptr;
     }
     if (node->callee && survey->model.activity_of[node->callee->index] == NONE)
-        node->callee = NULL;
+        node->callee = nullptr;
     uml_note_call(node);
     if (node->label.count == 0)
         label_append_value(survey->model.arena, &node->label, xmi_value(survey, called, "name"));
@@ -176,7 +176,7 @@ static void add_implied_edges(Survey *survey, const Element *element)
 {
     if (element_is(element, "fromAction"))
         uml_add_edge(&survey->model, UML_OBJECT_FLOW, element, element->parent, element->position);
-    const Element *previous = NULL;
+    const Element *previous = nullptr;
     bool is_sequence = xmi_is_a(survey, element, "SequenceNode");
     for (const Element *child = element->first_child; is_sequence && child; child = child->next) {
         if (!element_is(child, "executableNode"))
@@ -209,7 +209,7 @@ static bool is_uml_1(const Element *root)
     return element_child(root, "XMI.content") || *element_attribute(root, "xmi.version");
 }
 
-static _Noreturn void refuse(const Survey *survey)
+[[noreturn]] static void refuse(const Survey *survey)
 {
     static const struct {
         const char *metaclass;

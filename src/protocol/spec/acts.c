@@ -103,7 +103,7 @@ static void make(SpecReader *reader, size_t node, size_t commitment)
     if (creators->count && creators->items[creators->count - 1] == node)
         return;
     LIST_PUSH(reader->arena, creators, node);
-    Assignment made = {reader->spec->commitments.items[commitment].made, NULL, expr_bool(true)};
+    Assignment made = {reader->spec->commitments.items[commitment].made, nullptr, expr_bool(true)};
     LIST_PUSH(reader->arena, &reader->spec->nodes[node].assignments, made);
 }
 
@@ -162,7 +162,7 @@ static void warn_of_lookalike(const SpecReader *reader, const Phrase *phrase)
 bool acts_read_line(SpecReader *reader, size_t node, const LabelLine *line)
 {
     Phrase phrase = phrase_of(reader, line, 1);
-    ActWords words = {0};
+    ActWords words = {};
     size_t kind = split_act(&phrase, &words) ? nearest_kind(reader, words.act) : NONE;
     size_t commitment = kind == NONE || (words.heir && !passes_on(kind))
                             ? NONE

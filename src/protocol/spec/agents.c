@@ -25,7 +25,7 @@ static void note_name(Arena *arena, Map *names, const Token *name)
 static bool declarations_name_a_lane(const SpecReader *reader)
 {
     Arena *arena = reader->arena;
-    Map names = {0};
+    Map names = {};
     for (size_t i = 0; i < reader->agents.count; i++)
         note_name(arena, &names, reader->agents.items[i].name);
     for (size_t i = 0; i < reader->variables.count; i++)
@@ -82,7 +82,7 @@ size_t agents_require(const SpecReader *reader, const Token *name)
     size_t agent = map_get(&reader->agent_by_name, name->value);
     if (agent != NONE)
         return agent;
-    StringList names = {0};
+    StringList names = {};
     Text hint = {.arena = reader->arena};
     text_add(&hint, "an agent is a lane of the diagram");
     for (size_t i = 0; i < reader->spec->base.agents.count; i++) {
@@ -123,7 +123,7 @@ static void replicate(SpecReader *reader, const DeclaredAgent *declared)
 void agents_declare(SpecReader *reader)
 {
     add_lanes(reader);
-    Map declared_by_name = {0};
+    Map declared_by_name = {};
     for (size_t i = 0; i < reader->agents.count; i++) {
         const DeclaredAgent *declared = &reader->agents.items[i];
         size_t earlier = map_get(&declared_by_name, declared->name->value);

@@ -5,7 +5,7 @@
 typedef struct {
     const Edge *edge;
     BranchLabel label;
-    const Expr *guard; /* all that this branch itself asks; NULL: nothing */
+    const Expr *guard; /* all that this branch itself asks; nullptr: nothing */
     const char *reading;
 } Way;
 
@@ -107,7 +107,7 @@ static void apply_own_text(SpecReader *reader, const Node *node, Way *ways)
     size_t count = node->out.count;
     bool has_guards = false;
     for (size_t i = 0; i < count; i++)
-        has_guards |= ways[i].guard != NULL;
+        has_guards |= ways[i].guard != nullptr;
     const Expr *condition = guards_read_decision(reader, node->label, has_guards);
     if (condition)
         apply_condition(reader, node->label, condition, ways, count);
@@ -129,7 +129,7 @@ static const char *reading_of(const Way *way, bool follows_guard)
 static void write_meanings(SpecReader *reader, const Node *node, const Way *ways)
 {
     Arena *arena = reader->arena;
-    ExprList guards = {0};
+    ExprList guards = {};
     for (size_t i = 0; i < node->out.count; i++)
         if (ways[i].guard && !is_else(&ways[i]))
             LIST_PUSH(arena, &guards, ways[i].guard);

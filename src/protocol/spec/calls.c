@@ -65,7 +65,7 @@ static const Syntax *disagreement(Call *call, const Syntax *full, size_t index)
         given = expr_in_session(reader->arena, given, session);
         declared = expr_in_session(reader->arena, declared, session);
     }
-    return expr_same(given, declared) ? NULL : content;
+    return expr_same(given, declared) ? nullptr : content;
 }
 
 static size_t commitment_in_full(Call *call, const Syntax *full)
@@ -149,12 +149,12 @@ static const Expr *unindexed_formula(Call *call, const Syntax *syntax)
         return STATUSES[i].meaning(reader, inner_commitment(call, syntax->operands.items[0]));
     }
     size_t kind = syntax->owner ? NONE : acts_find_kind(reader, syntax->name->value);
-    return kind == NONE ? NULL : action_formula(call, syntax, kind);
+    return kind == NONE ? nullptr : action_formula(call, syntax, kind);
 }
 
 const Expr *calls_formula(SpecReader *reader, const Syntax *syntax)
 {
-    Call call = {reader, NULL};
+    Call call = {reader, nullptr};
     const Expr *formula = unindexed_formula(&call, syntax);
     if (!formula || !call.index)
         return formula;

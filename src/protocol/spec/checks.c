@@ -12,7 +12,7 @@ static void claim_never(SpecReader *reader, const Act *act, const Expr *conditio
     LIST_PUSH(reader->arena, &reader->spec->commitments_well_used.claims, claim);
 }
 
-/* Why the act's agent may not perform it; NULL if it may. */
+/* Why the act's agent may not perform it; nullptr if it may. */
 static const char *objection(const SpecReader *reader, const Act *act, const ActKind *kind)
 {
     const Commitment *commitment = &reader->spec->commitments.items[act->commitment];
@@ -20,7 +20,7 @@ static const char *objection(const SpecReader *reader, const Act *act, const Act
     if ((kind->by_debtor && agent == commitment->debtor) ||
         (kind->by_creditor && agent == commitment->creditor) ||
         index_list_find(&kind->third_parties, agent) != NONE)
-        return NULL;
+        return nullptr;
     if (kind->by_debtor && kind->by_creditor)
         return ", but is neither its debtor nor its creditor";
     return string_format(
@@ -33,7 +33,7 @@ static void require_well_used(SpecReader *reader, size_t index)
     Arena *arena = reader->arena;
     const Act *act = &reader->spec->acts.items[index];
     size_t kind = reader->kind_of_act.items[index];
-    IndexList node = {0};
+    IndexList node = {};
     LIST_PUSH(arena, &node, act->node);
     const Expr *step = commitments_step(reader, act->commitment, node);
     const char *why = objection(reader, act, &reader->act_kinds.items[kind]);

@@ -24,7 +24,7 @@ size_t commitments_find(const SpecReader *reader, const Token *name, const char 
     size_t commitment = map_get(&reader->commitment_by_name, name->value);
     if (commitment != NONE)
         return commitment;
-    StringList names = {0};
+    StringList names = {};
     for (size_t i = 0; i < reader->commitments.count; i++)
         LIST_PUSH(reader->arena, &names, reader->commitments.items[i].content.name->text);
     scope_fail_unknown(&reader->scope, name, "commitment", names, hint);
@@ -87,7 +87,7 @@ const Expr *commitments_step(const SpecReader *reader, size_t commitment, IndexL
 
 static const Expr *act_step(const SpecReader *reader, size_t commitment, size_t kind, size_t agent)
 {
-    IndexList nodes = {0};
+    IndexList nodes = {};
     add_performers(reader, commitment, kind, agent, &nodes);
     return vocabulary_step(
         reader, nodes, is_per_session(reader, commitment) || agents_is_replicated(reader, agent));
@@ -151,7 +151,7 @@ const Expr *commitments_binds(SpecReader *reader, size_t commitment)
 const Expr *commitments_honoured(SpecReader *reader, size_t commitment)
 {
     Arena *arena = reader->arena;
-    IndexList nodes = {0};
+    IndexList nodes = {};
     for (size_t kind = ACT_RELEASE; kind <= ACT_ASSIGN; kind++)
         add_performers(reader, commitment, kind, NONE, &nodes);
     const Expr *content = commitments_content(reader, commitment);

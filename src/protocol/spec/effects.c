@@ -13,7 +13,7 @@ static EffectList parse_effects(SpecReader *reader, const Phrase *phrase)
     const char *hint = "an effect is `x := e`, and a guard belongs on a branch; "
                        "if this is prose, put it in double quotes";
     Parser parser = phrase_parser(reader, phrase);
-    EffectList effects = {0};
+    EffectList effects = {};
     do {
         if (!token_is_name(parser.next))
             parser_fail_expecting(&parser, "a variable", hint);
@@ -123,7 +123,7 @@ static void require_declared_target(const SpecReader *reader, const Syntax *targ
     if (map_get(&reader->variable_by_name, name->value) != NONE ||
         scope_find(&reader->scope, name->value))
         return;
-    StringList variables = {0};
+    StringList variables = {};
     for (size_t i = 0; i < reader->variables.count; i++)
         LIST_PUSH(reader->arena, &variables, reader->variables.items[i].name->text);
     scope_fail_unknown(&reader->scope, name, "variable", variables,
@@ -143,7 +143,7 @@ static void add_effect(SpecReader *reader, NodeMeaning *node, const Effect *effe
                              scope_value_like(&reader->scope, effect->value, target)};
     require_present_state(reader, effect->value, assignment.value);
     if (assignment.session && expr_meaning(assignment.session)->kind == EXPR_SELF)
-        assignment.session = NULL;
+        assignment.session = nullptr;
     if (node->together)
         require_one_value(reader, effect, target.expr, &assignment);
     const Expr *conditions[] = {

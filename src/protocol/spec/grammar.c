@@ -3,7 +3,7 @@
 
 static NameList read_names(Parser *parser, const char *what, const char *hint)
 {
-    NameList names = {0};
+    NameList names = {};
     do {
         const Token *name = parser_name(parser, what, hint);
         LIST_PUSH(parser->arena, &names, name);
@@ -56,7 +56,7 @@ static void read_variable(SpecReader *reader, Parser *parser)
     parser_expect(parser, "=", "give its initial value, or `= any` to start from every value");
     variable.initial = parser_formula(parser);
     if (syntax_is_word(variable.initial, "any"))
-        variable.initial = NULL;
+        variable.initial = nullptr;
     LIST_PUSH(reader->arena, &reader->variables, variable);
 }
 
@@ -64,7 +64,7 @@ static void read_acts(SpecReader *reader, Parser *parser)
 {
     const char *hint = "as in `act Bid` or `act Inspect by Assessor`";
     NameList names = read_names(parser, "the act's name", hint);
-    NameList parties = {0};
+    NameList parties = {};
     if (parser_accept(parser, "by"))
         parties = read_names(parser, "an agent", hint);
     for (size_t i = 0; i < names.count; i++)

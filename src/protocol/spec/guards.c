@@ -39,7 +39,7 @@ static const Expr *read_formal(SpecReader *reader, const Phrase *phrase)
     if (phrase_declared_name(reader, phrase))
         return read_condition(reader, phrase);
     phrase_refuse_near_miss(reader, phrase, parse_only);
-    return NULL;
+    return nullptr;
 }
 
 /* Prose by the rules, but so like an expression that its author may expect it to be tested. */
@@ -61,13 +61,13 @@ static const Expr *decision_condition(SpecReader *reader, const Phrase *phrase)
     if (phrase_declared_name(reader, phrase) && phrase_reads_as(reader, phrase, check_only))
         return read_condition(reader, phrase);
     phrase_refuse_near_miss(reader, phrase, check_only);
-    return NULL;
+    return nullptr;
 }
 
 const Expr *guards_read_decision(SpecReader *reader, Label label, bool has_guards)
 {
     if (label.count == 0)
-        return NULL;
+        return nullptr;
     Phrase phrase = phrase_of(reader, label.items, label.count);
     phrase_unwrap(&phrase);
     const Expr *condition = decision_condition(reader, &phrase);
@@ -84,19 +84,19 @@ const Expr *guards_read_decision(SpecReader *reader, Label label, bool has_guard
 static BranchLabel read_lines(SpecReader *reader, const LabelLine *lines, size_t count)
 {
     if (count == 0)
-        return (BranchLabel){SAYS_NOTHING, NULL};
+        return (BranchLabel){SAYS_NOTHING, nullptr};
     Phrase phrase = phrase_of(reader, lines, count);
     phrase_unwrap(&phrase);
     if (phrase_is_word(&phrase, "yes") || phrase_is_word(&phrase, "true"))
-        return (BranchLabel){SAYS_YES, NULL};
+        return (BranchLabel){SAYS_YES, nullptr};
     if (phrase_is_word(&phrase, "no") || phrase_is_word(&phrase, "false"))
-        return (BranchLabel){SAYS_NO, NULL};
+        return (BranchLabel){SAYS_NO, nullptr};
     if (phrase_is_word(&phrase, "else"))
-        return (BranchLabel){SAYS_ELSE, NULL};
+        return (BranchLabel){SAYS_ELSE, nullptr};
     if (!phrase_looks_formal(&phrase)) {
         warn_of_lookalike(reader, &phrase,
                           "a guard stands in brackets; for prose, use double quotes");
-        return (BranchLabel){SAYS_PROSE, NULL};
+        return (BranchLabel){SAYS_PROSE, nullptr};
     }
     const Expr *guard = read_formal(reader, &phrase);
     return (BranchLabel){guard ? SAYS_GUARD : SAYS_PROSE, guard};

@@ -8,12 +8,12 @@ typedef enum { SAYS_NOTHING, SAYS_PROSE, SAYS_YES, SAYS_NO, SAYS_ELSE, SAYS_GUAR
 
 typedef struct {
     Saying says;
-    const Expr *guard; /* may be NULL */
+    const Expr *guard; /* may be nullptr */
 } BranchLabel;
 
 BranchLabel guards_read_branch(SpecReader *reader, Label label);
 
-/* The condition that a decision tests; NULL if its text is prose or absent. Records the reading.
+/* The condition that a decision tests; nullptr if its text is prose or absent. Records the reading.
  * `has_guards`: its branches have guards of their own, so that its text is just a heading. */
 const Expr *guards_read_decision(SpecReader *reader, Label label, bool has_guards);
 

@@ -9,7 +9,7 @@ static void index_node(SpecReader *reader, const char *name, size_t node)
     if (index == NONE) {
         index = reader->namesakes.count;
         map_put(reader->arena, &reader->nodes_by_name, name, index);
-        LIST_PUSH(reader->arena, &reader->namesakes, (IndexList){0});
+        LIST_PUSH(reader->arena, &reader->namesakes, (IndexList){});
     }
     LIST_PUSH(reader->arena, &reader->namesakes.items[index], node);
 }
@@ -34,7 +34,7 @@ IndexList nodes_named(SpecReader *reader, const char *name)
     if (reader->namesakes.count == 0)
         index_nodes(reader);
     size_t index = *name ? map_get(&reader->nodes_by_name, name) : NONE;
-    return index == NONE ? (IndexList){0} : reader->namesakes.items[index];
+    return index == NONE ? (IndexList){} : reader->namesakes.items[index];
 }
 
 void nodes_list_actions(const SpecReader *reader, StringList *names)
@@ -101,7 +101,7 @@ void nodes_settle(SpecReader *reader)
             }
         }
         if (!is_found) {
-            StringList names = {0};
+            StringList names = {};
             nodes_list_actions(reader, &names);
             scope_fail_unknown(&reader->scope, declared->name, "action", names,
                                "quote the action's first line, exactly as it is drawn");

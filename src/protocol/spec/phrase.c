@@ -4,7 +4,7 @@
 
 Phrase phrase_of(const SpecReader *reader, const LabelLine *lines, size_t count)
 {
-    TokenList tokens = {0};
+    TokenList tokens = {};
     for (size_t i = 0; i < count; i++)
         lexer_add(reader->arena, &tokens, lines[i].text, lines[i].position, LEX_LABEL);
     lexer_finish(reader->arena, &tokens, lines[0].position);
@@ -110,14 +110,14 @@ static bool names_sessions(const SpecReader *reader, const Phrase *phrase, size_
 const Token *phrase_declared_name(const SpecReader *reader, const Phrase *phrase)
 {
     if (phrase->count == 1 && phrase->tokens->kind == TOKEN_QUOTED)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < phrase->count; i++) {
         const Token *token = &phrase->tokens[i];
         if ((token_is_label_name(token) && is_declared(reader, token->value)) ||
             names_sessions(reader, phrase, i))
             return token;
     }
-    return NULL;
+    return nullptr;
 }
 
 typedef struct {
@@ -169,14 +169,14 @@ static const char *nearly_spelt(const SpecReader *reader, const Token *word)
     if (word->kind != TOKEN_WORD || token_is_reserved(word) || is_declared(reader, word->value) ||
         map_get(&reader->value_names, word->value) != NONE ||
         (token_is(word + 1, ".") && map_get(&reader->agent_by_name, word->value) != NONE))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < reader->variables.count; i++)
         if (name_is_near_miss(word->value, reader->variables.items[i].name->value))
             return reader->variables.items[i].name->value;
     for (size_t i = 0; i < reader->scope.definitions.count; i++)
         if (name_is_near_miss(word->value, reader->scope.definitions.items[i].name->value))
             return reader->scope.definitions.items[i].name->value;
-    return NULL;
+    return nullptr;
 }
 
 void phrase_refuse_near_miss(SpecReader *reader, const Phrase *phrase, PhraseReading *reading)

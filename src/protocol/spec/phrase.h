@@ -21,7 +21,7 @@ bool phrase_is_word(const Phrase *phrase, const char *word);
 bool phrase_contains(const Phrase *phrase, const char *symbol);
 /* Whether it has brackets, a comparison or `:=`. */
 bool phrase_looks_formal(const Phrase *phrase);
-/* The first name of a variable, a constant, a define or a session; NULL if there is none. */
+/* The first name of a variable, a constant, a define or a session; nullptr if there is none. */
 const Token *phrase_declared_name(const SpecReader *reader, const Phrase *phrase);
 
 /* Reads a phrase as one kind of thing, or refuses it. */
@@ -35,7 +35,7 @@ void phrase_refuse_near_miss(SpecReader *reader, const Phrase *phrase, PhraseRea
 bool token_is_label_name(const Token *token);
 /* Whether `word` is one edit from `name`, and that is long enough for this to be a slip. */
 bool name_is_near_miss(const char *word, const char *name);
-_Noreturn void fail_near_miss(const SpecReader *reader, const Token *word, const char *name);
+[[noreturn]] void fail_near_miss(const SpecReader *reader, const Token *word, const char *name);
 
 /* Refuses a guard or an effect's value that is not about the present state alone. */
 void require_present_state(const SpecReader *reader, const Syntax *syntax, const Expr *expr);

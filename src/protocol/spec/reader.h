@@ -8,17 +8,17 @@ typedef LIST(const Token *) NameList;
 
 typedef struct {
     const Token *name;
-    const Syntax *size; /* NULL: not replicated */
+    const Syntax *size; /* nullptr: not replicated */
 } DeclaredAgent;
 
 typedef struct {
-    const Token *owner; /* NULL: public */
+    const Token *owner; /* nullptr: public */
     const Token *name;
     Type type;
     const Syntax *low;
     const Syntax *high;
     NameList values;
-    const Syntax *initial; /* NULL: any */
+    const Syntax *initial; /* nullptr: any */
     size_t variable;
     size_t namesake; /* the previous one with this name, or NONE */
 } DeclaredVariable;
@@ -33,7 +33,7 @@ typedef struct {
     const Token *creditor;
     Definition content;  /* bears the commitment's name */
     Definition when;     /* has no body if there is none */
-    const Token *remedy; /* the commitment after `else`; may be NULL */
+    const Token *remedy; /* the commitment after `else`; may be nullptr */
     IndexList acts;      /* those performed on it, in Spec.acts */
     IndexList creators;  /* the nodes that make it */
 } DeclaredCommitment;
@@ -125,7 +125,8 @@ const Expr *commitments_written_binds(SpecReader *reader, size_t commitment);
 /* checks.c */
 void checks_add(SpecReader *reader);
 
-/* calls.c: `PC`, `binds`, `violated`, `fulfilled` or an action formula; NULL for any other call. */
+/* calls.c: `PC`, `binds`, `violated`, `fulfilled` or an action formula; nullptr for any other call.
+ */
 const Expr *calls_formula(SpecReader *reader, const Syntax *syntax);
 
 /* variables.c */

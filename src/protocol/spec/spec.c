@@ -20,7 +20,7 @@ static Spec *blank_spec(Arena *arena, const Graph *graph)
 
 static TokenList embedded_tokens(Arena *arena, const Graph *graph)
 {
-    TokenList tokens = {0};
+    TokenList tokens = {};
     for (size_t i = 0; i < graph->declarations.count; i++) {
         const LabelLine *line = &graph->declarations.items[i];
         lexer_add(arena, &tokens, line->text, line->position, LEX_WITH_COMMENTS);
@@ -38,7 +38,7 @@ typedef LIST(ActionLine) ActionLines;
 /* Returns the lines that are no acts. */
 static ActionLines read_acts(SpecReader *reader)
 {
-    ActionLines others = {0};
+    ActionLines others = {};
     for (size_t i = 0; i < reader->graph->nodes.count; i++) {
         const Node *node = &reader->graph->nodes.items[i];
         budget_poll(arena_budget(reader->arena));

@@ -26,7 +26,7 @@ static void register_name(SpecReader *reader, size_t index)
 static StringList value_names(SpecReader *reader, size_t index)
 {
     NameList values = reader->variables.items[index].values;
-    StringList names = {0};
+    StringList names = {};
     for (size_t i = 0; i < values.count; i++) {
         const Token *value = values.items[i];
         scope_require_unreserved(&reader->scope, value);
@@ -120,8 +120,8 @@ Term variables_term(const SpecReader *reader, size_t variable)
 {
     const System *system = &reader->spec->base;
     const Variable *entry = &system->variables.items[variable];
-    return (Term){system_variable_expr(reader->arena, system, variable, NULL),
-                  entry->type == TYPE_ENUM ? &entry->value_names : NULL};
+    return (Term){system_variable_expr(reader->arena, system, variable, nullptr),
+                  entry->type == TYPE_ENUM ? &entry->value_names : nullptr};
 }
 
 static const Expr *initial_value(SpecReader *reader, const DeclaredVariable *declared, Term term)
@@ -156,7 +156,7 @@ static const Expr *has_value(Arena *arena, const Expr *variable, const Expr *val
 void variables_initialise(SpecReader *reader)
 {
     Arena *arena = reader->arena;
-    ExprList parts = {0};
+    ExprList parts = {};
     for (size_t i = 0; i < reader->variables.count; i++) {
         const DeclaredVariable *declared = &reader->variables.items[i];
         Term term = variables_term(reader, declared->variable);

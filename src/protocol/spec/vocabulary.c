@@ -17,15 +17,15 @@ const Expr *vocabulary_step(const SpecReader *reader, IndexList nodes, bool in_o
 static const Expr *action_named(SpecReader *reader, const char *name)
 {
     size_t index = acts_find_kind(reader, name);
-    ActKind *kind = index == NONE ? NULL : &reader->act_kinds.items[index];
-    IndexList nodes = kind ? kind->nodes : (IndexList){0};
+    ActKind *kind = index == NONE ? nullptr : &reader->act_kinds.items[index];
+    IndexList nodes = kind ? kind->nodes : (IndexList){};
     nodes.capacity = 0;
     IndexList named = nodes_named(reader, name);
     for (size_t i = 0; i < named.count; i++)
         if (reader->graph->nodes.items[named.items[i]].kind == NODE_ACTION)
             LIST_PUSH(reader->arena, &nodes, named.items[i]);
     if (!kind || nodes.count > kind->nodes.count)
-        return nodes.count ? vocabulary_step(reader, nodes, true) : NULL;
+        return nodes.count ? vocabulary_step(reader, nodes, true) : nullptr;
     if (!kind->step)
         kind->step = vocabulary_step(reader, nodes, true);
     return kind->step;
@@ -38,24 +38,23 @@ static const Expr *ending_named(const SpecReader *reader, const Token *name)
         return expr_make(arena,
                          (Expr){.kind = EXPR_PREDICATE, .id = PREDICATE_DONE, .per_session = true});
     if (!token_is(name, "done") && !token_is(name, "final") && !token_is(name, "deadlock"))
-        return NULL;
+        return nullptr;
     const Expr *final = expr_make(arena, (Expr){.kind = EXPR_PREDICATE, .id = PREDICATE_FINAL});
     if (!token_is(name, "deadlock"))
         return final;
     return expr_and(arena, expr_make(arena, (Expr){.kind = EXPR_STUCK}), expr_not(arena, final));
 }
 
-static Term find_name(void *context, Scope *scope, const Syntax *syntax)
+static Term find_name(void *context, Scope *, const Syntax *syntax)
 {
-    (void)scope;
     SpecReader *reader = context;
     const Token *name = syntax->name;
     if (!reader->has_variables)
-        return (Term){0};
+        return (Term){};
     if (syntax->is_call)
-        return (Term){calls_formula(reader, syntax), NULL};
+        return (Term){calls_formula(reader, syntax), nullptr};
     bool prefers_action = name->kind == TOKEN_QUOTED && !syntax->owner;
-    const Expr *expr = prefers_action ? action_named(reader, name->value) : NULL;
+    const Expr *expr = prefers_action ? action_named(reader, name->value) : nullptr;
     size_t variable = expr ? NONE : variables_find(reader, syntax);
     if (variable != NONE)
         return variables_term(reader, variable);
@@ -63,7 +62,7 @@ static Term find_name(void *context, Scope *scope, const Syntax *syntax)
         expr = ending_named(reader, name);
     if (!expr && !syntax->owner)
         expr = action_named(reader, name->value);
-    return (Term){expr, NULL};
+    return (Term){expr, nullptr};
 }
 
 static bool find_agents(void *context, Scope *scope, const char *name, ExprList *agents)
@@ -121,7 +120,7 @@ static const char *advise(void *context, Scope *scope, const Syntax *syntax)
             "an action goes by its name alone; to make it an act on commitments, declare `act %s`",
             name->text);
     if (syntax->owner)
-        return NULL;
+        return nullptr;
     variable = map_get(&reader->value_names, name->value);
     if (variable != NONE)
         return string_format(arena, "it is a value, so compare with it: `%s = %s`",
@@ -133,7 +132,7 @@ static const char *advise(void *context, Scope *scope, const Syntax *syntax)
         return "it is an agent: it can stand in `K(agent, p)` or `Accept(agent, commitment)`";
     if (token_is(name, "any"))
         return "`any` is only an initial value; to choose in mid-run, draw a decision";
-    return NULL;
+    return nullptr;
 }
 
 Vocabulary vocabulary_of_diagram(SpecReader *reader)

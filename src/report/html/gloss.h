@@ -5,7 +5,7 @@
 #include "report/story.h"
 
 typedef struct {
-    const char *text; /* a clause; NULL if there are no plainer words than the formula's */
+    const char *text; /* a clause; nullptr if there are no plainer words than the formula's */
     size_t culprit;   /* how many steps the run takes to break a `G`; or NONE */
     IndexList missed; /* the actions that an `F` waits for in vain */
 } Gloss;

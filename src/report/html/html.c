@@ -1,8 +1,24 @@
 /* The report as one page: its pictures, its data, and the script that shows them. The data is the
  * JSON report with additions. */
-#include "report/embedded.h"
 #include "report/html/scenes.h"
 #include "report/picture/picture.h"
+
+static const unsigned char STYLE[] = {
+#embed "page.css" suffix(, )
+    0};
+
+/* The files share their top-level names. */
+static const unsigned char SCRIPT[] = {
+#embed "script/chart.js" suffix(, )
+#embed "script/diagram.js" suffix(, )
+#embed "script/elements.js" suffix(, )
+#embed "script/page.js" suffix(, )
+#embed "script/player.js" suffix(, )
+#embed "script/runs.js" suffix(, )
+#embed "script/state.js" suffix(, )
+#embed "script/types.js" suffix(, )
+#embed "script/verdicts.js" suffix(, )
+    0};
 
 static void add_results(Arena *arena, json_t *results, const Chapter *chapter)
 {
@@ -40,7 +56,7 @@ static void add_chapter(Text *page, json_t *object, const Chapter *chapter, size
     json_t *replicated = put(arena, object, "replicated", json_array());
     for (size_t i = 0; i < model->system->agents.count; i++)
         if (model->system->agents.items[i].per_session)
-            put_string(arena, replicated, NULL, model->system->agents.items[i].name);
+            put_string(arena, replicated, nullptr, model->system->agents.items[i].name);
     add_results(arena, json_object_get(object, "results"), chapter);
     if (model->protocol)
         add_picture(page, object, model->protocol->spec, index);
@@ -69,7 +85,7 @@ static void add_head(Text *page, const Report *report)
         text_add_markup_safe(page, report->chapters.items[0]->model.name);
         text_add(page, " · ");
     }
-    text_addf(page, "troth</title>\n<style>\n%s</style>\n</head>\n", embedded_page_style);
+    text_addf(page, "troth</title>\n<style>\n%s</style>\n</head>\n", STYLE);
 }
 
 const char *report_html(Arena *arena, const Report *report)
@@ -77,7 +93,7 @@ const char *report_html(Arena *arena, const Report *report)
     Text page = {.arena = arena};
     add_head(&page, report);
     text_add(&page, "<body>\n<noscript><pre>");
-    text_add_markup_safe(&page, report_text(arena, (TextStyle){0}, report));
+    text_add_markup_safe(&page, report_text(arena, (TextStyle){}, report));
     text_add(&page, "</pre></noscript>\n");
     json_t *data = report_json_tree(arena, report);
     for (size_t i = 0; i < report->chapters.count; i++)
@@ -85,6 +101,6 @@ const char *report_html(Arena *arena, const Report *report)
                     report->chapters.items[i], i);
     add_data(&page, arena_dump_json(arena, data, JSON_COMPACT));
     text_addf(&page, "<script>\n\"use strict\";\n%s\nshowReport();\n</script>\n</body>\n</html>\n",
-              embedded_page_script);
+              SCRIPT);
     return text_string(&page);
 }

@@ -36,7 +36,7 @@ static void put_indexes(Arena *arena, json_t *parent, const char *key, IndexList
 {
     json_t *array = put(arena, parent, key, json_array());
     for (size_t i = 0; i < indexes.count; i++)
-        put_index(arena, array, NULL, indexes.items[i]);
+        put_index(arena, array, nullptr, indexes.items[i]);
 }
 
 static void put_tokens(const Stage *stage, json_t *parent, size_t session, HoldingList holdings)
@@ -45,7 +45,7 @@ static void put_tokens(const Stage *stage, json_t *parent, size_t session, Holdi
     json_t *tokens = put(arena, parent, string_format(arena, "%zu", session), json_array());
     for (size_t i = 0; i < holdings.count; i++) {
         const Holding *holding = &holdings.items[i];
-        json_t *token = put(arena, tokens, NULL, json_object());
+        json_t *token = put(arena, tokens, nullptr, json_object());
         put_index(arena, token, "node", holding->channel == NONE ? holding->node : NONE);
         put_index(arena, token, "edge", holding->edge);
         put_index(arena, token, "count", (size_t)holding->count);
@@ -53,19 +53,19 @@ static void put_tokens(const Stage *stage, json_t *parent, size_t session, Holdi
     }
 }
 
-/* The agent who can receive the first message that a step sends, or NULL. */
+/* The agent who can receive the first message that a step sends, or nullptr. */
 static const char *recipient(const Stage *stage, const StoryStep *step)
 {
     const Spec *spec = stage->setting.protocol->spec;
     const Node *nodes = spec->graph->nodes.items;
     if (step->is_silent || step->node == NONE || nodes[step->node].sends.count == 0)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < spec->graph->nodes.count; i++)
         if (index_list_find(&nodes[i].receives, nodes[step->node].sends.items[0]) != NONE &&
             spec->nodes[i].agent != NONE)
             return system_agent_text(stage->arena, stage->setting.system, spec->nodes[i].agent,
                                      step->session);
-    return NULL;
+    return nullptr;
 }
 
 static void add_step(const Stage *stage, json_t *object, const StoryStep *step)
@@ -92,7 +92,7 @@ static void add_step(const Stage *stage, json_t *object, const StoryStep *step)
 static IndexList shown_slots(const Stage *stage, size_t variable)
 {
     const System *system = stage->setting.system;
-    IndexList slots = {0};
+    IndexList slots = {};
     size_t count = system->variables.items[variable].per_session ? stage->sessions.count : 1;
     for (size_t i = 0; i < count; i++)
         LIST_PUSH(stage->arena, &slots, system_slot(system, variable, stage->sessions.items[i]));
@@ -111,7 +111,7 @@ static void put_variables(const Stage *stage, json_t *trace, const int64_t *star
         for (size_t i = 0; i < slots.count; i++) {
             size_t slot = slots.items[i];
             Fact fact = story_fact(arena, stage->setting, slot, start[slot]);
-            json_t *object = put(arena, variables, NULL, json_object());
+            json_t *object = put(arena, variables, nullptr, json_object());
             put_string(arena, object, "name", fact.name);
             put_string(arena, object, "start", fact.value);
             put_index(arena, object, "session", system_slot_session(system, slot));
@@ -143,7 +143,7 @@ static void put_bindings(const Stage *stage, json_t *object, const Commitment *c
     json_t *bindings = put(arena, object, "bindings", json_array());
     for (size_t at = 0, position = 0; at <= whole->steps.count; at++) {
         if (binds[position] == SHOWS_TRUE) {
-            json_t *binding = put(arena, bindings, NULL, json_object());
+            json_t *binding = put(arena, bindings, nullptr, json_object());
             put_index(arena, binding, "at", at > past ? at - past : 0);
             put_string(arena, binding, "fate", fate(timeline, commitment, position));
         }
@@ -181,7 +181,7 @@ static void put_acts(const Stage *stage, json_t *object, size_t commitment, size
             const Act *act = &spec->acts.items[i];
             if (act->node != event->node || act->commitment != commitment)
                 continue;
-            json_t *entry = put(stage->arena, acts, NULL, json_object());
+            json_t *entry = put(stage->arena, acts, nullptr, json_object());
             put_index(stage->arena, entry, "at", at > past ? at - past : 0);
             put_string(stage->arena, entry, "name", act->name);
         }
@@ -198,7 +198,7 @@ static void put_commitments(const Stage *stage, json_t *trace, const Story *stor
         const Commitment *commitment = &protocol->spec->commitments.items[i];
         IndexList slots = shown_slots(stage, commitment->made);
         for (size_t j = 0; j < slots.count; j++) {
-            json_t *object = put(arena, commitments, NULL, json_object());
+            json_t *object = put(arena, commitments, nullptr, json_object());
             put_commitment(stage, object, commitment, slots.items[j], story);
             whole.session = stage->sessions.items[j];
             put_bindings(stage, object, commitment, &whole, past);

@@ -35,7 +35,7 @@ static size_t neighbour_host(const Graph *graph, const size_t *hosts, const Node
     return NONE;
 }
 
-/* By node: the one whose shape stands for it; NULL if some node has none. */
+/* By node: the one whose shape stands for it; nullptr if some node has none. */
 static const size_t *find_hosts(const Picture *picture)
 {
     enum { ROUNDS = 4 };
@@ -43,7 +43,7 @@ static const size_t *find_hosts(const Picture *picture)
     const Node *nodes = graph->nodes.items;
     const size_t *scopes = picture_scopes(picture);
     size_t *hosts = ARENA_ARRAY(picture->arena, size_t, graph->nodes.count);
-    Map host_by_position = {0};
+    Map host_by_position = {};
     for (size_t i = 0; i < graph->nodes.count; i++) {
         size_t scope = scopes[i] < i ? hosts[scopes[i]] : NONE;
         hosts[i] = is_given(nodes[i].box) ? i : NONE;
@@ -66,7 +66,7 @@ static const size_t *find_hosts(const Picture *picture)
         if (is_complete)
             return hosts;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* BPMN draws small symbols, with their names beside them. */
@@ -203,7 +203,7 @@ static void place_arrow(Picture *picture, size_t index, const size_t *hosts)
     Arrow *arrow = &picture->arrows.items[index];
     const Shape *source = &picture->shapes[hosts[arrow->source]];
     const Shape *target = &picture->shapes[hosts[arrow->target]];
-    const Edge *edge = arrow->kind == ARROW_FLOW ? &picture->graph->edges.items[index] : NULL;
+    const Edge *edge = arrow->kind == ARROW_FLOW ? &picture->graph->edges.items[index] : nullptr;
     bool is_hidden = source == target && (hosts[arrow->source] != arrow->source ||
                                           hosts[arrow->target] != arrow->target);
     bool is_link = picture->graph->is_bpmn && edge && edge->route.count == 0 &&

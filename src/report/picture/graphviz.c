@@ -77,7 +77,7 @@ LayoutFailure graphviz_place(const Picture *picture, Rows *rows)
             string_format(arena, "it has more than %d nodes or %d edges", MOST_NODES, MOST_ARROWS),
             TRY_DOT};
     Text answer = {.arena = arena};
-    char *const arguments[] = {"dot", "-Tplain", NULL};
+    char *const arguments[] = {"dot", "-Tplain", nullptr};
     FilterStatus status =
         subprocess_filter(arguments, request(picture, rows), MOST_SECONDS, &answer);
     if (status == FILTER_MISSING)
@@ -89,5 +89,5 @@ LayoutFailure graphviz_place(const Picture *picture, Rows *rows)
             TRY_DOT};
     if (status == FILTER_FAILED || !read_answer(text_string(&answer), count, rows))
         return (LayoutFailure){"Graphviz's `dot` failed", "check that `dot -V` works"};
-    return (LayoutFailure){0};
+    return (LayoutFailure){};
 }

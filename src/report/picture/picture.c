@@ -40,7 +40,9 @@ static Figure figure_of(const Node *node)
 static Shape shape_of(Arena *arena, const Node *node)
 {
     Shape shape = {figure_of(node), .lane = node->lane};
-    shape.sign = node->kind == NODE_INCLUSIVE ? "○" : node->kind == NODE_EVENT_CHOICE ? "◎" : NULL;
+    shape.sign = node->kind == NODE_INCLUSIVE      ? "○"
+                 : node->kind == NODE_EVENT_CHOICE ? "◎"
+                                                   : nullptr;
     switch (shape.figure) {
     case FIGURE_ACTION:
     case FIGURE_OBJECT:
@@ -143,7 +145,7 @@ static void add_lanes(Picture *picture, const System *system)
         LIST_PUSH(arena, &picture->lanes,
                   (Swimlane){.title = lane_title(arena, system, &graph->lanes.items[i])});
     size_t rest = picture->lanes.count;
-    LIST_PUSH(arena, &picture->lanes, (Swimlane){.title = rest ? "System" : NULL});
+    LIST_PUSH(arena, &picture->lanes, (Swimlane){.title = rest ? "System" : nullptr});
     for (size_t i = 0; i < graph->nodes.count; i++)
         if (picture->shapes[i].lane == NONE && graph->nodes.items[i].kind == NODE_ACTION)
             picture->shapes[i].lane = rest;
@@ -210,7 +212,7 @@ static Rows rows_new(const Picture *picture)
 LayoutFailure picture_lay_out(Picture *picture)
 {
     if (drawn_place(picture))
-        return (LayoutFailure){0};
+        return (LayoutFailure){};
     Rows rows = rows_new(picture);
     LayoutFailure failure = graphviz_place(picture, &rows);
     if (!failure.reason) {

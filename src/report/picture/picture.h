@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
     Figure figure;
-    const char *sign; /* inside a gateway, or NULL */
+    const char *sign; /* inside a gateway, or nullptr */
     Caption caption;
     Point caption_at; /* its centre */
     Box box;
@@ -76,7 +76,7 @@ typedef struct {
 /* Everything but the places. */
 Picture *picture_new(Arena *arena, const Spec *spec);
 
-/* Why a picture has no places. `reason` is NULL if it has. */
+/* Why a picture has no places. `reason` is nullptr if it has. */
 typedef struct {
     const char *reason;
     const char *hint;

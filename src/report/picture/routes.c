@@ -253,8 +253,8 @@ static void plan_branchings(Router *router, const Arrow *arrow, Plan *plan)
 /* Returns the bottom. */
 static double stack_levels(Router *router, size_t count)
 {
-    static const double gaps[LEVELS_PER_ROW] = {
-        [LEVEL_SHAPES] = 6, [LEVEL_ARRIVING] = ARROWHEAD_ROOM};
+    static const double gaps[LEVELS_PER_ROW] = {[LEVEL_SHAPES] = 6,
+                                                [LEVEL_ARRIVING] = ARROWHEAD_ROOM};
     double top = LANE_TITLE_DEPTH - 6;
     for (size_t i = 0; i < count; i++) {
         router->levels[i].top = top;
@@ -290,7 +290,7 @@ static void trace_arrow(const Router *router, Arrow *arrow, const Plan *plan)
     trace_branching(router, arrow->target, plan->arriving, plan->trunk, ends[1]);
     for (size_t i = 0; i < 6; i++) {
         Point point = i < 3 ? ends[0][i] : ends[1][5 - i];
-        const Point *last = i ? &arrow->route.items[arrow->route.count - 1] : NULL;
+        const Point *last = i ? &arrow->route.items[arrow->route.count - 1] : nullptr;
         if (!last || last->x != point.x || last->y != point.y)
             LIST_PUSH(router->picture->arena, &arrow->route, point);
     }
@@ -300,8 +300,8 @@ static void trace_arrow(const Router *router, Arrow *arrow, const Plan *plan)
 /* The outer lanes grow to hold the arrows that go round the outside. */
 static void finish_lanes(Picture *picture, const Plan *plans, double bottom)
 {
-    Box *first = NULL;
-    Box *last = NULL;
+    Box *first = nullptr;
+    Box *last = nullptr;
     for (size_t i = 0; i < picture->lanes.count; i++) {
         Box *box = &picture->lanes.items[i].box;
         box->height = bottom;

@@ -53,7 +53,7 @@ static int spawn(Child *child, char *const arguments[])
         if (!posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO) &&
             !posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO) &&
             !posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0))
-            error = posix_spawnp(&child->id, arguments[0], &actions, NULL, arguments, environ);
+            error = posix_spawnp(&child->id, arguments[0], &actions, nullptr, arguments, environ);
         posix_spawn_file_actions_destroy(&actions);
     }
     close(ends[1]);
@@ -97,7 +97,7 @@ FilterStatus subprocess_filter(char *const arguments[], const char *input, doubl
     arena_defer(output->arena, dismiss, child);
     int error = spawn(child, arguments);
     FilterStatus status = error == ENOENT ? FILTER_MISSING
-                          : error         ? FILTER_FAILED
+                          : error ? FILTER_FAILED
                                   : converse(child, input, budget_clock() + seconds, output);
     dismiss(child);
     return status;

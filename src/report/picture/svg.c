@@ -1,10 +1,13 @@
 /* A picture as SVG. Lengths are whole pixels, and picture.css gives the colours. */
-#include "report/embedded.h"
 #include "report/picture/caption.h"
 #include "report/picture/layout.h"
 #include "report/report.h"
 
 #include <math.h>
+
+static const unsigned char STYLE[] = {
+#embed "picture.css" suffix(, )
+    0};
 
 enum { MARGIN = 6, CORNER = 7, HEAD_LENGTH = 8 };
 
@@ -161,8 +164,7 @@ static void add_arrow(Text *svg, const Picture *picture, size_t index)
 
 static Box caption_box(const Caption *caption, Point centre)
 {
-    return caption->lines.count ? box_around(centre, caption->width + 4, caption->height)
-                                : (Box){0};
+    return caption->lines.count ? box_around(centre, caption->width + 4, caption->height) : (Box){};
 }
 
 static void add_guard(Text *svg, const Arrow *arrow)
@@ -187,7 +189,7 @@ static void add_lane(Text *svg, const Swimlane *lane)
     text_addf(svg, "<g transform=\"translate(%.0f %.0f) rotate(%d)\">", centre.x, centre.y,
               lane->is_lying ? -90 : 0);
     double fitting = room / fmax(caption_text_width(lane->title, 1.1), 1);
-    add_text(svg, "words", (Point){0}, fmax(fmin(FONT_SIZE, fitting), 7), lane->title);
+    add_text(svg, "words", (Point){}, fmax(fmin(FONT_SIZE, fitting), 7), lane->title);
     text_add(svg, "</g></g>\n");
 }
 
@@ -198,7 +200,7 @@ static bool is_drawn(const Swimlane *lane)
 
 static Box bounds(const Picture *picture)
 {
-    Box all = {0};
+    Box all = {};
     for (size_t i = 0; i < picture->lanes.count; i++)
         if (is_drawn(&picture->lanes.items[i]))
             all = box_union(all, picture->lanes.items[i].box);
@@ -235,7 +237,7 @@ const char *picture_svg(const Picture *picture)
               "width=\"%.0f\" height=\"%.0f\" viewBox=\"%.0f %.0f %.0f %.0f\" aria-label=\"",
               all.width, all.height, all.x, all.y, all.width, all.height);
     text_add_markup_safe(&svg, picture->graph->name);
-    text_addf(&svg, "\">\n<style>\n%s</style>\n", embedded_picture_style);
+    text_addf(&svg, "\">\n<style>\n%s</style>\n", STYLE);
     add_rectangle(&svg, "paper", all, 0);
     for (size_t i = 0; i < picture->lanes.count; i++)
         if (is_drawn(&picture->lanes.items[i]))

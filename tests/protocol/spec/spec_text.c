@@ -9,8 +9,8 @@ const Spec *spec_from_text(Fixture *fixture, SpecText text)
         arena, "@startuml\n|Master|\nstart\n%s\n|Slave|\nstop\n@enduml\n", text.diagram);
     GraphList graphs =
         diagram_read(arena, &fixture->diagnostics, fixture_source(fixture, "model.puml", diagram),
-                     &(ReadOptions){0});
-    SpecInputs inputs = {0};
+                     &(ReadOptions){});
+    SpecInputs inputs = {};
     LIST_PUSH(arena, &inputs.files, fixture_source(fixture, "model.troth", text.declarations));
     if (text.definition)
         LIST_PUSH(arena, &inputs.definitions, text.definition);

@@ -8,8 +8,8 @@
 typedef struct {
     const char *diagram; /* PlantUML, between `start` in lane Master and `stop` in lane Slave */
     const char *declarations;
-    const char *definition; /* -D; may be NULL */
-    const char *formula;    /* -p; may be NULL */
+    const char *definition; /* -D; may be nullptr */
+    const char *formula;    /* -p; may be nullptr */
 } SpecText;
 
 const Spec *spec_from_text(Fixture *fixture, SpecText text);

@@ -199,8 +199,8 @@ static void assert_refused(Fixture *fixture, Fault *faults, size_t count, Place 
         SpecText text = {
             place == IN_DIAGRAM ? input : ":Ship order;",
             string_format(arena, "%s%s", DECLARED, place == IN_DECLARATIONS ? input : ""),
-            place == IN_DEFINITION ? input : NULL,
-            place == IN_FORMULA ? input : NULL,
+            place == IN_DEFINITION ? input : nullptr,
+            place == IN_FORMULA ? input : nullptr,
         };
         if (budget_try(&fixture->budget, attempt, &(Attempt){fixture, text}) != STOP_BAD_INPUT)
             fail_msg("accepted: %s", marked);
@@ -268,7 +268,7 @@ static void any_text_is_read_or_refused_with_a_position(void **state)
         fixture->diagnostics = (Diagnostics){.arena = arena};
         const char *formula = spliced(arena, &seed, FORMULAE, COUNT_OF(FORMULAE));
         const char *declaration = spliced(arena, &seed, DECLARATIONS, COUNT_OF(DECLARATIONS));
-        SpecText text = {":Ship order;", DECLARED, NULL, NULL};
+        SpecText text = {":Ship order;", DECLARED, nullptr, nullptr};
         if (i % 4 == 0)
             text.formula = formula;
         else if (i % 4 == 1)
@@ -297,5 +297,5 @@ int main(void)
         FIXTURE_TEST(defines_that_double_are_refused),
         FIXTURE_TEST(any_text_is_read_or_refused_with_a_position),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,7 +24,7 @@ static void add_values(Text *text, const Spec *spec, const Expr *expr)
     for (int64_t x = 0; x <= 3; x++) {
         state[system_slot(&spec->base, 0, 1)] = x;
         text_addf(text, "%d",
-                  (int)interpreter_value(text->arena, &spec->base, expr, state, 1, NULL));
+                  (int)interpreter_value(text->arena, &spec->base, expr, state, 1, nullptr));
     }
 }
 
@@ -202,5 +202,5 @@ int main(void)
         FIXTURE_TEST(other_text_is_prose),
         FIXTURE_TEST(declarations_come_in_any_order),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
