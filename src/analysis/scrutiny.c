@@ -1,7 +1,7 @@
 #include "analysis/scrutiny.h"
 
 /* Less than anyone would notice, so that small models are always examined in full. */
-static const double LEAST_SECONDS = 0.5;
+static constexpr double LEAST_SECONDS = 0.5;
 
 typedef struct {
     const Analysis *analysis;

@@ -19,6 +19,11 @@ static bool key_is_marked(const DdKernel *kernel, Key key)
 
 /* ---- The cache ---- */
 
+static uint32_t first_tag_of(Lender lender)
+{
+    return TAG_FIRST_LENT + (uint32_t)lender;
+}
+
 void cache_start(DdKernel *kernel)
 {
     kernel->cache = (Cache){
@@ -26,7 +31,7 @@ void cache_start(DdKernel *kernel)
             arena_resize_block(kernel->arena, nullptr, FIRST_CACHE_ENTRIES, sizeof(CacheEntry)),
         .mask = FIRST_CACHE_ENTRIES - 1,
         .stores_until_check = STORES_BETWEEN_CHECKS,
-        .lent_tags = {TAG_FIRST_LENT + FOR_SETS, TAG_FIRST_LENT + FOR_LABELS},
+        .lent_tags = {first_tag_of(FOR_SETS), first_tag_of(FOR_LABELS)},
     };
     cache_clear(kernel);
 }
@@ -42,7 +47,7 @@ uint32_t cache_lend_tag(DdKernel *kernel, Lender lender)
     *tag += LENDERS;
     if (*tag > kernel->cache.mask) {
         cache_clear(kernel);
-        *tag = TAG_FIRST_LENT + lender;
+        *tag = first_tag_of(lender);
     }
     return *tag;
 }

@@ -5,6 +5,11 @@
 
 static Dd image_of_nodes(DdKernel *kernel, DdDirection direction, Dd set, Move move, Dd within);
 
+ALWAYS_INLINE uint32_t image_tag(DdDirection direction)
+{
+    return TAG_IMAGE + (uint32_t)direction;
+}
+
 ALWAYS_INLINE Dd plain_image(DdKernel *kernel, DdDirection direction, Dd set, Move move, Dd within)
 {
     if (set == DD_FALSE || move == DD_FALSE || within == DD_FALSE)
@@ -32,7 +37,7 @@ ALWAYS_INLINE Dd arrive(DdKernel *kernel, DdDirection direction, Dd same, Dd oth
 static Dd image_of_nodes(DdKernel *kernel, DdDirection direction, Dd set, Move move, Dd within)
 {
     Key key = {set, move, within};
-    Dd result = cache_find(kernel, key, TAG_IMAGE + direction);
+    Dd result = cache_find(kernel, key, image_tag(direction));
     if (result != NO_DD)
         return result;
     Level top = top_of_image(kernel, set, move, within);
@@ -41,7 +46,7 @@ static Dd image_of_nodes(DdKernel *kernel, DdDirection direction, Dd set, Move m
     Arrivals to = arrivals_at(kernel, move, top, direction);
     Dd low = arrive(kernel, direction, sets.low, sets.high, to.low, withins.low);
     Dd high = arrive(kernel, direction, sets.high, sets.low, to.high, withins.high);
-    return cache_store(kernel, key, TAG_IMAGE + direction, make_node(kernel, top, low, high));
+    return cache_store(kernel, key, image_tag(direction), make_node(kernel, top, low, high));
 }
 
 /* ---- Images at blocks ---- */
@@ -116,13 +121,13 @@ Dd move_image(DdKernel *kernel, DdDirection direction, Dd set, Move move, Dd wit
     if (!is_block(kernel, top))
         return image_of_nodes(kernel, direction, set, move, within);
     Key key = {set, move, within};
-    Dd result = cache_find(kernel, key, TAG_IMAGE + direction);
+    Dd result = cache_find(kernel, key, image_tag(direction));
     if (result != NO_DD)
         return result;
     result = level_of(kernel, move) == top
                  ? image_by_clauses(kernel, direction, set, node_of(kernel, move).low, within, top)
                  : image_below_block(kernel, direction, key, top);
-    return cache_store(kernel, key, TAG_IMAGE + direction, result);
+    return cache_store(kernel, key, image_tag(direction), result);
 }
 
 Dd group_image(const Sweep *sweep, Dd set, Dd within, const Group *group)

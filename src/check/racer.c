@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
+/* Up to here the relation is worked out for the reached states alone. */
+static constexpr double FEW_STATES = 5000;
+static constexpr size_t FEW_STEPS = 200;
+
 enum {
     STEPS_COMPARED = 200,
-
-    /* Up to here the relation is worked out for the reached states alone. */
-    FEW_STATES = 5000,
-    FEW_STEPS = 200,
     LEAST_NODES_TO_CONFINE = 1000,
     EASY_COMPLETION = 15000,
 

@@ -14,8 +14,8 @@ enum {
     CANDIDATES = 4,
     EASY_WORK_PER_CASE = 8000,
     MOST_WORK_PER_CASE = 50000,
-    MOST_TANGLE = 100000, /* of a case that is worth conjoining */
 };
+static constexpr long double MOST_TANGLE = 100000; /* of a case that is worth conjoining */
 
 /* What is left of an update in some case. */
 typedef struct {

@@ -20,7 +20,7 @@ typedef struct {
 } Thresholds;
 
 /* Sifting costs as much for each live node as making 15 to 150 does, the more the larger. */
-static const Thresholds USUAL_THRESHOLDS = {
+static constexpr Thresholds USUAL_THRESHOLDS = {
     .first_allowance = 100000,
     .least_tangle = 200,
     .largest_cluster = 2500,

@@ -176,7 +176,7 @@ static bool is_digit(char byte)
 
 bool next_number(const char **text, double *number)
 {
-    static const double LARGEST = 1e9;
+    constexpr double LARGEST = 1e9;
     const char *at = *text + strcspn(*text, "0123456789");
     if (!*at)
         return false;

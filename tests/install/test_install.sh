@@ -31,6 +31,10 @@ echo 'int arena_new, budget_try;' >own_names.c
     cc -o static "$example/verdicts.c" own_names.c \
         $(pkg-config --cflags --libs --static troth | sed 's/-ltroth/-l:libtroth.a/')
 }
+for dialect in 'c -std=c11' 'c++ -std=c++17'; do
+    # shellcheck disable=SC2086
+    cc -x $dialect -pedantic-errors -fsyntax-only -I"$prefix/include" "$prefix"/include/troth/*.h
+done
 cmake -S "$example" -B made -DCMAKE_PREFIX_PATH="$prefix" >out
 cmake --build made >out
 for program in shared static made/verdicts made/verdicts_static; do

@@ -36,7 +36,8 @@ static void add_attribute(Converter *converter, const char *key, const char *tex
 
 static const char *whole_number(Arena *arena, double number)
 {
-    enum { LARGEST = 999999999, ROOM = sizeof "-999999999" };
+    constexpr unsigned LARGEST = 999999999;
+    constexpr size_t ROOM = sizeof "-999999999";
     char *at = (char *)arena_alloc(arena, ROOM, 1) + ROOM - 1;
     double size = number < 0 ? -number : number;
     unsigned rest = size < LARGEST ? (unsigned)size : LARGEST;

@@ -86,7 +86,7 @@ static void read_edge(UmlModel *model, const Element *view, const Element *shown
 
 static bool touches(Box box, Point point)
 {
-    enum { SLACK = 8 }; /* StarUML's grid, to which the ends of a line snap */
+    constexpr double SLACK = 8; /* StarUML's grid, to which the ends of a line snap */
     return point.x >= box.x - SLACK && point.x <= box.x + box.width + SLACK &&
            point.y >= box.y - SLACK && point.y <= box.y + box.height + SLACK;
 }

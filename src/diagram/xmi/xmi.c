@@ -72,8 +72,10 @@ static void read_action(const Survey *survey, UmlNode *node)
     const Element *action = node->element;
     const Element *called = follow(survey, action, "behavior");
     node->callee = called;
-    if (!called && (called = follow(survey, action, "operation"))) {
-        ElementList methods = element_references(survey->tree, called, "method");
+    const Element *operation = called ? nullptr : follow(survey, action, "operation");
+    if (operation) {
+        called = operation;
+        ElementList methods = element_references(survey->tree, operation, "method");
         node->callee = methods.count == 1 ? methods.items[0] : nullptr;
     }
     if (node->callee && survey->model.activity_of[node->callee->index] == NONE)

@@ -7,7 +7,11 @@
 
 #include <math.h>
 
-enum { FARTHEST = 1000000, SLACK = 30, LARGEST_SYMBOL = 64, WIDEST_NAME = 100, LANE_PADDING = 40 };
+static constexpr double FARTHEST = 1000000;
+static constexpr double SLACK = 30;
+static constexpr double LARGEST_SYMBOL = 64;
+static constexpr double WIDEST_NAME = 100;
+static constexpr double LANE_PADDING = 40;
 
 static bool is_given(Box box)
 {

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NODES = 2000, MOST_ARROWS = 6000, MOST_SECONDS = 10, POINTS_PER_INCH = 72 };
+enum { MOST_NODES = 2000, MOST_ARROWS = 6000, MOST_SECONDS = 10 };
+static constexpr double POINTS_PER_INCH = 72;
 
 #define TRY_DOT "`--to dot` needs no layout, and has no limit"
 

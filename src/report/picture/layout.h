@@ -4,7 +4,7 @@
 
 #include "report/picture/picture.h"
 
-enum { SHAPE_SPACING = 22 };
+static constexpr double SHAPE_SPACING = 22;
 
 static inline Point box_centre(Box box)
 {

@@ -10,7 +10,11 @@
 #include <stdlib.h>
 
 enum { LEVEL_SHAPES, LEVEL_LEAVING, LEVEL_WORDS, LEVEL_ARRIVING, LEVELS_PER_ROW };
-enum { CLEARANCE = 14, TRACK_DEPTH = 9, BAR_INSET = 10, ARROWHEAD_ROOM = 12, MARGIN = 16 };
+static constexpr double CLEARANCE = 14;
+static constexpr double TRACK_DEPTH = 9;
+static constexpr double BAR_INSET = 10;
+static constexpr double ARROWHEAD_ROOM = 12;
+static constexpr double MARGIN = 16;
 
 /* A part of a level that is taken. Arrows that have its source or its target may share it. */
 typedef struct {

@@ -7,7 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LANE_PADDING = 20, WIDEST_GAP = 24, NEAR_ENOUGH = 10, BAR_OVERHANG = 16 };
+static constexpr double LANE_PADDING = 20;
+static constexpr double WIDEST_GAP = 24;
+static constexpr double NEAR_ENOUGH = 10;
+static constexpr double BAR_OVERHANG = 16;
 
 typedef struct {
     size_t lane;
