@@ -34,7 +34,7 @@ install(FILES ${built}/troth.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${built}/troth.bash RENAME troth
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 install(FILES LICENSE RENAME copyright TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
