@@ -4,7 +4,7 @@ import { defineConfig } from "eslint/config";
 
 export default defineConfig(
     js.configs.recommended,
-    { files: ["src/**"], languageOptions: { sourceType: "script" } },
+    { files: ["src/**"], languageOptions: { sourceType: "script", ecmaVersion: 2020 } },
     {
         plugins: { "@stylistic": stylistic },
         rules: {

@@ -241,7 +241,7 @@ static void on_content(void *context, const xmlChar *text, int length)
 }
 
 static void on_entity(void *context, const xmlChar *, int, const xmlChar *, const xmlChar *,
-                      xmlChar *) /* NOLINT(readability-non-const-parameter) */
+                      xmlChar *)
 {
     guard(context, refuse_entity);
 }

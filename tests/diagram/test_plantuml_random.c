@@ -131,7 +131,7 @@ static void follow(Walk *walk, const Graph *graph)
     }
 }
 
-static void a_graph_runs_as_its_program_does(void **state)
+static void a_graph_runs_as_its_program_does(void **)
 {
     for (uint64_t seed = 0; seed < environment_number("TROTH_RANDOM_DIAGRAMS", 300); seed++) {
         void *round = nullptr;
@@ -150,7 +150,6 @@ static void a_graph_runs_as_its_program_does(void **state)
         }
         assert_int_equal(fixture_close(&round), 0);
     }
-    (void)state;
 }
 
 static const char *const SAMPLES[] = {
@@ -179,7 +178,7 @@ static const char *edit_at_random(Arena *arena, const char *text, uint64_t *seed
                          text + random_below(seed, (size_t)length + 1), text + at);
 }
 
-static void a_mistyped_diagram_is_read_or_refused(void **state)
+static void a_mistyped_diagram_is_read_or_refused(void **)
 {
     size_t refused = 0;
     size_t rounds = 10 * environment_number("TROTH_RANDOM_DIAGRAMS", 300);
@@ -198,7 +197,6 @@ static void a_mistyped_diagram_is_read_or_refused(void **state)
         assert_int_equal(fixture_close(&fixture), 0);
     }
     assert_in_range(refused, 1, rounds - 1);
-    (void)state;
 }
 
 static void running_out_of_memory_stops_cleanly(void **state)

@@ -70,12 +70,10 @@ static void read_signal(const Survey *survey, UmlNode *node)
 static void read_action(const Survey *survey, UmlNode *node)
 {
     const Element *action = node->element;
-    const Element *called = follow(survey, action, "behavior");
-    node->callee = called;
-    const Element *operation = called ? nullptr : follow(survey, action, "operation");
-    if (operation) {
-        called = operation;
-        ElementList methods = element_references(survey->tree, operation, "method");
+    node->callee = follow(survey, action, "behavior");
+    const Element *called = node->callee ? node->callee : follow(survey, action, "operation");
+    if (called != node->callee) {
+        ElementList methods = element_references(survey->tree, called, "method");
         node->callee = methods.count == 1 ? methods.items[0] : nullptr;
     }
     if (node->callee && survey->model.activity_of[node->callee->index] == NONE)

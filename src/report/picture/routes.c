@@ -171,7 +171,7 @@ static void place_trunk(Router *router, const Arrow *arrow, Plan *plan)
     for (size_t i = 0; i < router->picture->lanes.count; i++) {
         Box lane = router->picture->lanes.items[i].box;
         if (lane.x > 0)
-            block(router, (Span){.left = lane.x, .right = lane.x}, CLEARANCE / 2.0);
+            block(router, (Span){.left = lane.x, .right = lane.x}, CLEARANCE / 2);
     }
     if (router->blocked.count > 0)
         qsort(router->blocked.items, router->blocked.count, sizeof(Span), compare_spans);
